@@ -1,0 +1,5 @@
+"""The CP-SAT side: the decorator that makes a method of a model, and building blocks."""
+
+from formulations.driver import cpsat
+
+__all__ = ["cpsat"]

@@ -1,0 +1,111 @@
+"""Plain functions as methods."""
+
+import inspect
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
+from numbers import Integral
+from typing import Any, overload
+
+from problems.budget import Budget
+from problems.method import Method, Result, Task
+
+
+@dataclass(frozen=True, kw_only=True)
+class Algorithm(Method):
+    side = "classic"
+
+    compile: Callable[[], object] | None = None
+    counter: Callable[..., int] | None = None
+    enumerator: Callable[..., Iterable[Any]] | None = None
+    solves: bool = True
+
+    @property
+    def tasks(self) -> frozenset[Task]:
+        able: dict[Task, object] = {
+            "solve": self.solves,
+            "count": self.counter or self.enumerator,
+            "solutions": self.enumerator,
+        }
+        return frozenset(task for task in able if able[task])
+
+    def warm_up(self) -> None:
+        if self.compile:
+            self.compile()
+
+    def solve(self, instance: Any, budget: Budget) -> Result:
+        answer = self._call(self.function, instance, budget)
+        if isinstance(answer, Result):
+            return answer
+        if answer is None:
+            return Result("infeasible")
+        if isinstance(answer, Integral):
+            return Result("optimal", value=int(answer))
+        return Result("optimal", witness=answer)
+
+    def count(self, instance: Any, budget: Budget) -> int:
+        if self.counter:
+            return self._call(self.counter, instance, budget)
+        return sum(1 for _ in self._each(instance, budget))
+
+    def solutions(self, instance: Any, budget: Budget, emit: Callable[[Any], None]) -> None:
+        for witness in self._each(instance, budget):
+            emit(witness)
+
+    def _each(self, instance: Any, budget: Budget) -> Iterable[Any]:
+        assert self.enumerator is not None
+        for witness in self._call(self.enumerator, instance, budget):
+            budget.require()
+            yield witness
+
+    def _call(self, function: Callable[..., Any], instance: Any, budget: Budget) -> Any:
+        wanted = inspect.signature(function).parameters
+        offered = {**self.options, "budget": budget}
+        return function(instance, **{key: offered[key] for key in offered if key in wanted})
+
+
+@overload
+def algorithm(function: Callable[..., Any], /, **declared: Any) -> Algorithm: ...
+@overload
+def algorithm(**declared: Any) -> Callable[[Callable[..., Any]], Algorithm]: ...
+def algorithm(
+    function: Callable[..., Any] | None = None,
+    /,
+    *,
+    supports: tuple[str, ...] = (),
+    requires: tuple[str, ...] = (),
+    reach: Callable[[Any], str | None] | None = None,
+    warm_up: Callable[[], object] | None = None,
+    count: Callable[..., int] | None = None,
+    solutions: Callable[..., Iterable[Any]] | None = None,
+    **misspelt: Any,
+) -> Algorithm | Callable[[Callable[..., Any]], Algorithm]:
+    """Make a method of `function(instance)` or `function(instance, budget)`.
+
+    It returns an optimal witness, the optimum as a bare integer, None if there is no solution,
+    or a Result. `count` and `solutions` take the same arguments and give the number of optimal
+    solutions, or yield each one. `warm_up` compiles kernels, untimed.
+    """
+    if misspelt:
+        raise TypeError(f"algorithm() has no argument {next(iter(misspelt))!r}")
+
+    def declare(function: Callable[..., Any]) -> Algorithm:
+        return Algorithm(
+            function=function,
+            supports=supports,
+            requires=requires,
+            reach=reach,
+            compile=warm_up,
+            counter=count,
+            enumerator=solutions,
+        )
+
+    return declare if function is None else declare(function)
+
+
+def counter(**declared: Any) -> Callable[[Callable[..., int]], Algorithm]:
+    """Like `algorithm`, for a function that only counts."""
+
+    def declare(function: Callable[..., int]) -> Algorithm:
+        return replace(algorithm(function, count=function, **declared), solves=False)
+
+    return declare

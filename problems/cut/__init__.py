@@ -1,0 +1,1 @@
+"""The connected equal-sum cut."""

@@ -1,0 +1,56 @@
+"""The judge of cuts. It follows the statement of the problem and nothing cleverer."""
+
+from __future__ import annotations
+
+from itertools import pairwise
+from typing import TYPE_CHECKING
+
+from problems.errors import InvalidWitness, listing
+from problems.graph import Node
+
+if TYPE_CHECKING:
+    from problems.cut.instance import Cut
+
+
+def check(cut: Cut, part: list[Node]) -> int:
+    inside = set(part)
+    rest = [node for node in cut.nodes if node not in inside]
+    if cut.root not in inside:
+        raise InvalidWitness(f"the part must contain the root {cut.root!r}")
+    if not rest:
+        raise InvalidWitness("the other part is empty")
+    ours = sum(cut.values[node] for node in part)
+    theirs = sum(cut.values[node] for node in rest)
+    if abs(ours - theirs) > cut.tolerance:
+        allowed = f", more than {cut.tolerance} apart" if cut.tolerance else ""
+        raise InvalidWitness(
+            f"the sums differ: {ours} for the part {listing(part)} and {theirs} for the rest"
+            + allowed
+        )
+    if "path" in cut.rules:
+        _require_walk(cut, part)
+    _require_connected(cut, part, cut.root, "the root's part")
+    if "split-rest" not in cut.rules:
+        _require_connected(cut, rest, rest[0], "the other part")
+    return len(part)
+
+
+def _require_walk(cut: Cut, walk: list[Node]) -> None:
+    if walk[0] != cut.root:
+        raise InvalidWitness(f"the path must start at the root {cut.root!r}, not at {walk[0]!r}")
+    for here, there in pairwise(walk):
+        if there not in cut.neighbors(here):
+            raise InvalidWitness(f"the path jumps from {here!r} to {there!r}")
+
+
+def _require_connected(cut: Cut, part: list[Node], start: Node, what: str) -> None:
+    unreached = set(part) - {start}
+    stack = [start]
+    while stack:
+        for node in cut.neighbors(stack.pop()):
+            if node in unreached:
+                unreached.remove(node)
+                stack.append(node)
+    if unreached:
+        stranded = listing(node for node in part if node in unreached)
+        raise InvalidWitness(f"{what} is not connected: {stranded} cannot reach {start!r}")

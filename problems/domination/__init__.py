@@ -1,0 +1,1 @@
+"""Minimum domination with blocked cells."""

@@ -1,0 +1,110 @@
+"""An instance of minimum domination with blocked cells."""
+
+from collections.abc import Iterable, Mapping, Set
+from dataclasses import dataclass
+from functools import cached_property
+from types import MappingProxyType
+from typing import Any, Self
+
+from problems.arguments import cells_within, integer, sequence, table
+from problems.domination import checker
+from problems.errors import InputError, brief, listing
+from problems.graph import Grid, Network, Node, node_weights
+from problems.graph_problem import GraphProblem, label
+from problems.limits import require_exact_total
+
+
+@dataclass(frozen=True, repr=False)
+class Domination(GraphProblem):
+    """Place the fewest pieces so that every node holds one or is next to one.
+
+    Blocked nodes hold none, yet must be dominated. With weights, the objective is the total
+    weight of the occupied nodes. Under `independent` no two pieces are neighbours. A witness
+    lists the occupied nodes.
+    """
+
+    name = "domination"
+    known_rules = ("independent",)
+
+    blocked: frozenset[Node] = frozenset()
+    _weights: tuple[int, ...] | None = None
+    rules: frozenset[str] = frozenset()
+
+    def __post_init__(self) -> None:
+        if self._weights is not None:
+            require_exact_total(sum(map(abs, self._weights)), "weights")
+            if negative := [node for node, weight in self.weights.items() if weight < 0]:
+                raise InputError(f"weights cannot be negative, as at {listing(negative)}")
+
+    @classmethod
+    def from_grid(
+        cls,
+        rows: int,
+        columns: int,
+        blocked: Any = (),
+        rules: Iterable[str] = (),
+        *,
+        piece: str | None = None,
+        weights: Any = None,
+    ) -> Self:
+        """A board. `piece` is king, knight, queen or rook; by default a piece reaches the four
+        cells that share a side with its own. `weights` is a grid of integers."""
+        rows, columns = integer(rows, "rows", least=1), integer(columns, "columns", least=1)
+        grid = Grid(rows, columns, piece=piece)
+        if weights is not None:
+            given = table(weights, "the weights")
+            if (len(given), len(given[0])) != (rows, columns):
+                raise InputError(f"the weights must be a {rows}x{columns} grid, like the board")
+            weights = tuple(integer(given[r][c], f"the weight of {r, c}") for r, c in grid.nodes)
+        cells = cells_within(blocked, rows, columns, "blocked cell")
+        return cls(grid, cells, weights, cls.valid_rules(rules))
+
+    @classmethod
+    def from_graph(
+        cls,
+        graph: Any,
+        blocked: Iterable[Node] = (),
+        rules: Iterable[str] = (),
+        *,
+        weight: str | Mapping[Node, int] | None = None,
+    ) -> Self:
+        """A networkx graph. An arc u -> v lets u dominate v; self-loops change nothing.
+        `weight` is the name of a node attribute, or a mapping from node to weight."""
+        network = Network.from_networkx(graph)
+        nodes = [label(node) for node in sequence(blocked, "the blocked nodes")]
+        for node in nodes:
+            if node not in network:
+                raise InputError(f"the blocked node {brief(node)} is not in the graph")
+        weights = None if weight is None else node_weights(graph, weight)
+        return cls(network, frozenset(nodes), weights, cls.valid_rules(rules))
+
+    @cached_property
+    def allowed(self) -> Set[Node]:
+        """The nodes that may hold a piece: a read-only set, in the order of `nodes`."""
+        return dict.fromkeys(node for node in self.nodes if node not in self.blocked).keys()
+
+    @cached_property
+    def weights(self) -> Mapping[Node, int]:
+        """What a piece costs on each node: 1 everywhere unless weights were given."""
+        weights = self._weights or (1,) * len(self.nodes)
+        return MappingProxyType(dict(zip(self.nodes, weights, strict=True)))
+
+    @property
+    def piece(self) -> str | None:
+        return self._graph.piece if isinstance(self._graph, Grid) else None
+
+    def successors(self, node: Node) -> tuple[Node, ...]:
+        """The other nodes that a piece on `node` dominates: `neighbors`, with arcs reversed."""
+        return self._graph.successors(node)
+
+    @property
+    def features(self) -> frozenset[str]:
+        has = {
+            "weights": self._weights is not None,
+            "directed": self._graph.directed,
+            "piece": self.piece is not None,
+        }
+        return frozenset(feature for feature in has if has[feature])
+
+    def check(self, witness: Any) -> int:
+        return checker.check(self, self._distinct(witness))

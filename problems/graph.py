@@ -1,0 +1,149 @@
+"""The two kinds of graph behind an instance: a grid, and a network with the user's labels."""
+
+from collections.abc import Hashable, Iterable, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import product
+from typing import Any
+
+from problems.arguments import Cell, integer
+from problems.base import Frozen
+from problems.errors import InputError, brief, unknown
+from problems.limits import MAX_CELLS, MAX_EDGES, require_at_most
+
+Node = Any  # (row, column) on a grid; otherwise any hashable label
+
+_STRAIGHT = ((-1, 0), (0, -1), (0, 1), (1, 0))
+_DIAGONAL = ((-1, -1), (-1, 1), (1, -1), (1, 1))
+_LEAPS = ((-2, -1), (-2, 1), (-1, -2), (-1, 2), (1, -2), (1, 2), (2, -1), (2, 1))
+# For each piece: its steps, and whether it slides along them to the edge of the board.
+MOVES = {
+    "king": (_STRAIGHT + _DIAGONAL, False),
+    "knight": (_LEAPS, False),
+    "queen": (_STRAIGHT + _DIAGONAL, True),
+    "rook": (_STRAIGHT, True),
+}
+
+
+@dataclass(frozen=True)
+class Grid(Frozen):
+    """Cells in row-major order. Neighbours share a side, or are one move of `piece` apart."""
+
+    rows: int
+    columns: int
+    missing: frozenset[Cell] = frozenset()
+    piece: str | None = None
+    directed = False
+
+    def __post_init__(self) -> None:
+        require_at_most(self.rows * self.columns, MAX_CELLS, "cells")
+        if self.piece is not None and self.piece not in list(MOVES):
+            raise unknown("piece", self.piece, MOVES)
+
+    def __len__(self) -> int:
+        return self.rows * self.columns - len(self.missing)
+
+    def __contains__(self, node: Node) -> bool:
+        return (
+            isinstance(node, tuple)
+            and len(node) == 2
+            and node[0] in range(self.rows)
+            and node[1] in range(self.columns)
+            and node not in self.missing
+        )
+
+    @cached_property
+    def nodes(self) -> tuple[Node, ...]:
+        cells = product(range(self.rows), range(self.columns))
+        return tuple(cell for cell in cells if cell not in self.missing)
+
+    def successors(self, node: Node) -> tuple[Node, ...]:
+        steps, slides = MOVES[self.piece] if self.piece else (_STRAIGHT, False)
+        found = []
+        for down, right in steps:
+            r, c = node[0] + down, node[1] + right
+            while 0 <= r < self.rows and 0 <= c < self.columns:
+                if (r, c) not in self.missing:
+                    found.append((r, c))
+                if not slides:
+                    break
+                r, c = r + down, c + right
+        return tuple(found)
+
+    predecessors = successors
+
+
+@dataclass(frozen=True)
+class Network(Frozen):
+    """Labelled nodes and sorted arcs between their positions, with no loops and no repeats."""
+
+    nodes: tuple[Node, ...]
+    arcs: tuple[tuple[int, int], ...]
+    directed: bool = False
+
+    @classmethod
+    def build(
+        cls, nodes: Iterable[Node], arcs: Iterable[tuple[int, int]], directed: bool = False
+    ) -> "Network":
+        labels = tuple(nodes)
+        require_at_most(len(labels), MAX_CELLS, "nodes")
+        if not labels:
+            raise InputError("the graph has no nodes")
+        distinct = {(u, v) if directed or u < v else (v, u) for u, v in arcs if u != v}
+        require_at_most(len(distinct), MAX_EDGES, "edges")
+        return cls(labels, tuple(sorted(distinct)), directed)
+
+    @classmethod
+    def from_networkx(cls, graph: Any) -> "Network":
+        if not hasattr(graph, "is_directed"):
+            raise InputError(f"expected a networkx graph, not {brief(graph)}")
+        require_at_most(len(graph), MAX_CELLS, "nodes")
+        position = {node: i for i, node in enumerate(graph)}
+        arcs = ((position[u], position[v]) for u, v in graph.edges())
+        return cls.build(position, arcs, graph.is_directed())
+
+    def __len__(self) -> int:
+        return len(self.nodes)
+
+    def __contains__(self, node: Node) -> bool:
+        try:
+            return node in self._heads
+        except TypeError:
+            return False
+
+    def successors(self, node: Node) -> tuple[Node, ...]:
+        return self._heads[node]
+
+    def predecessors(self, node: Node) -> tuple[Node, ...]:
+        return self._tails[node]
+
+    @cached_property
+    def _heads(self) -> dict[Hashable, tuple[Node, ...]]:
+        return self._adjacency(self.arcs)
+
+    @cached_property
+    def _tails(self) -> dict[Hashable, tuple[Node, ...]]:
+        return self._adjacency((v, u) for u, v in self.arcs) if self.directed else self._heads
+
+    def _adjacency(self, arcs: Iterable[tuple[int, int]]) -> dict[Hashable, tuple[Node, ...]]:
+        heads: list[list[Node]] = [[] for _ in self.nodes]
+        for u, v in arcs:
+            heads[u].append(self.nodes[v])
+            if not self.directed:
+                heads[v].append(self.nodes[u])
+        return dict(zip(self.nodes, map(tuple, heads), strict=True))
+
+
+def node_weights(graph: Any, weight: str | Mapping[Node, Any]) -> tuple[int, ...]:
+    """The weight of each node of a networkx graph, from a node attribute or a mapping."""
+    if isinstance(weight, str):
+        given = {node: data[weight] for node, data in graph.nodes(data=True) if weight in data}
+    elif isinstance(weight, Mapping):
+        given = dict(weight)
+    else:
+        raise InputError(f"weight must be an attribute's name or a mapping, not {brief(weight)}")
+    for node in graph:
+        if node not in given:
+            name = f"attribute {weight!r}" if isinstance(weight, str) else "weight"
+            raise InputError(f"node {brief(node)} has no {name}")
+    return tuple(integer(given[node], f"the weight of node {brief(node)}") for node in graph)

@@ -1,0 +1,139 @@
+"""A way to solve a problem, and its answer."""
+
+import inspect
+import sys
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any, ClassVar, Literal, Self
+
+from problems.base import Problem
+from problems.budget import Budget
+from problems.errors import InputError, Skip, unknown
+
+Status = Literal["optimal", "feasible", "infeasible", "unknown"]
+Task = Literal["solve", "count", "solutions"]
+
+
+@dataclass(frozen=True)
+class Result:
+    """A method's own word. Nothing in it is believed until the checker has seen it.
+
+    `value` may be left out when there is a witness. `bound` is a proven lower bound. `details`
+    takes JSON values: `variables`, `constraints`, `parameters`, `deterministic_time`, `note`.
+    """
+
+    status: Status
+    value: int | None = None
+    bound: int | None = None
+    witness: Any = None
+    details: Mapping[str, Any] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Method(ABC):
+    """A function, with the problem that it solves and the instances that it takes.
+
+    The annotation of the function's first argument names the problem, and its keyword-only
+    arguments are options. `supports` lists the rules and features that it handles, `requires`
+    the rules that it cannot do without, and `reach` gives a reason to skip an instance, or None.
+    """
+
+    side: ClassVar[str]
+
+    function: Callable[..., Any]
+    supports: tuple[str, ...] = ()
+    requires: tuple[str, ...] = ()
+    reach: Callable[[Any], str | None] | None = None
+    settings: Mapping[str, Any] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        for name in ("supports", "requires"):
+            words = getattr(self, name)
+            object.__setattr__(self, name, (words,) if isinstance(words, str) else tuple(words))
+        object.__setattr__(self, "_problem", _annotated_problem(self.function))
+
+    @property
+    def name(self) -> str:
+        return getattr(self.function, "__name__", type(self.function).__name__)
+
+    @property
+    def problem(self) -> type[Problem] | None:
+        """The class in the annotation. Without one, the method is tried on any problem."""
+        return self.__dict__["_problem"]
+
+    @property
+    def summary(self) -> str:
+        return (inspect.getdoc(self.function) or "").partition("\n")[0]
+
+    @property
+    def options(self) -> dict[str, Any]:
+        """The function's keyword-only arguments, as they are set."""
+        arguments = inspect.signature(self.function).parameters.values()
+        return {
+            argument.name: self.settings.get(argument.name, argument.default)
+            for argument in arguments
+            if argument.kind is argument.KEYWORD_ONLY
+        }
+
+    @property
+    def tasks(self) -> frozenset[Task]:
+        return frozenset({"solve"})
+
+    def configure(self, **settings: Any) -> Self:
+        """A copy with options or solver parameters changed; they show in its name in results."""
+        options = self.options
+        for key, value in settings.items():
+            if key not in options:
+                self.check_parameter(key, value)
+            elif isinstance(options[key], bool) and value not in (True, False):
+                raise InputError(f"{key} is true or false, not {value!r}")
+        return replace(self, settings={**self.settings, **settings})
+
+    def check_parameter(self, key: str, value: Any) -> None:
+        """Raise InputError unless this is a parameter of the method's solver."""
+        raise unknown(f"option of {self.name}:", key, self.options)
+
+    def refusal(self, instance: Problem, task: Task = "solve") -> str | None:
+        """Why this method does not take the instance, or None if it does."""
+        if self.problem is not None and not isinstance(instance, self.problem):
+            return f"it solves {self.problem.name}, not {instance.name}"
+        if task not in self.tasks:
+            verbs = {"solve": "solve", "count": "count", "solutions": "list solutions"}
+            return f"it does not {verbs[task]}"
+        if extra := (instance.rules | instance.features) - {*self.supports, *self.requires}:
+            return f"it does not support {', '.join(sorted(extra))}"
+        if lacking := set(self.requires) - instance.rules:
+            return f"it needs the rule {', '.join(sorted(lacking))}"
+        return self.reach(instance) if self.reach else None
+
+    @abstractmethod
+    def warm_up(self) -> None:
+        """Import libraries and compile kernels, so that no run is timed on them."""
+
+    @abstractmethod
+    def solve(self, instance: Any, budget: Budget) -> Result: ...
+
+    def count(self, instance: Any, budget: Budget) -> int:
+        """The number of distinct optimal solutions; raises LimitReached, never counts in part."""
+        raise Skip("it does not count")
+
+    def solutions(self, instance: Any, budget: Budget, emit: Callable[[Any], None]) -> None:
+        """Pass each distinct optimal solution to `emit`; raises LimitReached if cut short."""
+        raise Skip("it does not list solutions")
+
+
+def _annotated_problem(function: Callable[..., Any]) -> type[Problem] | None:
+    if not callable(function):
+        raise InputError(f"a method must be a function, not {function!r}")
+    first = next(iter(inspect.signature(function).parameters.values()), None)
+    if first is None:
+        raise InputError("a method takes the instance as its first argument")
+    annotation = first.annotation
+    if isinstance(annotation, str):
+        # Only this annotation is looked up: the others may name what was never imported.
+        word = annotation.rpartition(".")[2]
+        annotation = getattr(function, "__globals__", {}).get(word)
+        annotation = annotation or getattr(sys.modules["problems"], word, None)
+    is_problem = isinstance(annotation, type) and issubclass(annotation, Problem)
+    return annotation if is_problem and annotation is not Problem else None

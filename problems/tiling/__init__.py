@@ -1,0 +1,1 @@
+"""Exact cover of a region by polyominoes."""
