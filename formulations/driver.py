@@ -2,13 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Callable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from importlib import import_module
 from typing import TYPE_CHECKING, Any, overload
 
+from formulations.enumeration import Enumeration
+from formulations.objective import fix_objective, require_exact_minimisation
+from formulations.optimise import minimise
 from formulations.session import InvalidModel, Session, require_valid
-from problems import Budget, LimitReached, Method, Problem, Result
+from problems import Budget, InvalidWitness, LimitReached, Method, Problem, Result, Skip
 from problems.errors import unknown
 from problems.method import Task
 
@@ -55,7 +59,8 @@ class CpSatMethod(Method):
 class Formulation(CpSatMethod):
     """`function(instance, model)` builds one model and returns its decoder.
 
-    A model that is not `complete` has only some of the solutions, so it proves no bound.
+    A model that is not `complete` has only some of the solutions, so it proves no bound. An option
+    named `symmetry` may drop optimal solutions, so it is turned off to count or list them.
     """
 
     complete: bool = True
@@ -71,22 +76,17 @@ class Formulation(CpSatMethod):
         decode = self.function(instance, model, **self.options)
         if not callable(decode):
             raise InvalidModel("the function must return a decoder: lambda solver: witness")
-        if instance.optimises and not model.has_objective():
-            raise InvalidModel("the model has no objective: call model.minimize(...)")
+        if instance.optimises:
+            require_exact_minimisation(model)
         return model, decode
 
     def search(self, instance: Any, session: Session) -> Result:
         model, decode = self.build(instance)
-        if not instance.optimises:
+        if instance.optimises:
+            outcome = minimise(model, session, note_bounds=self.complete)
+        else:
             model.clear_objective()
             outcome = session.solve(model)
-        else:
-            note = session.budget.note
-            outcome = session.solve(
-                model,
-                on_solution=lambda found: note(value=round(found.objective_value)),
-                on_bound=(lambda bound: note(bound=bound)) if self.complete else None,
-            )
         if outcome.status in ("infeasible", "unknown"):
             if not self.complete:
                 return Result("unknown", details={"note": "this restricted model found nothing"})
@@ -94,9 +94,13 @@ class Formulation(CpSatMethod):
         witness = decode(outcome.solver)
         if not instance.optimises:
             return Result("optimal", witness=witness)
-        if not self.complete:
-            return Result("feasible", outcome.value, witness=witness)
-        return Result(outcome.status, outcome.value, outcome.bound, witness)
+        if outcome.status == "optimal" and self.complete:
+            return Result("optimal", outcome.value, outcome.bound, witness)
+        value = outcome.value
+        with suppress(InvalidWitness):  # the runner reports that
+            # Short of the optimum, a sound objective may still have slack over the witness.
+            value = min(value, instance.check(witness))
+        return Result("feasible", value, outcome.bound if self.complete else None, witness)
 
     def count(self, instance: Any, budget: Budget) -> int:
         return self._enumerate(instance, budget, lambda witness: None)
@@ -105,36 +109,23 @@ class Formulation(CpSatMethod):
         self._enumerate(instance, budget, emit)
 
     def _enumerate(self, instance: Problem, budget: Budget, emit: Callable[[Any], None]) -> int:
+        if not self.complete:
+            raise Skip("a restricted model does not have every solution")
         session = self.session(budget)
-        model, decode = self.build(instance)
-        if instance.optimises:
-            best = session.solve(model)
-            if best.status == "infeasible":
-                return 0
-            if best.status != "optimal":
-                raise LimitReached("the time limit was reached before the optimum was proved")
-            _fix_objective(model, best.solver)
-        model.clear_objective()
-        seen: set[frozenset[Hashable]] = set()  # auxiliary variables repeat a witness
-
-        def found(solution: Any) -> None:
-            witness = decode(solution)
-            parts = instance.parts(witness)
-            if parts not in seen:
-                seen.add(parts)
-                emit(witness)
-
-        outcome = session.solve(model, on_solution=found, enumerate_all_solutions=True)
-        if outcome.status not in ("optimal", "infeasible"):
-            raise LimitReached(f"the time limit was reached after {len(seen):,} solutions")
-        return len(seen)
-
-
-def _fix_objective(model: CpModel, solver: Any) -> None:
-    objective = model.proto.objective
-    terms = zip(objective.vars, objective.coeffs, strict=True)
-    total = sum(weight * model.get_int_var_from_proto_index(index) for index, weight in terms)
-    model.add(total == solver.value(total))
+        unbroken = self.configure(symmetry=False) if "symmetry" in self.options else self
+        model, decode = unbroken.build(instance)
+        try:
+            if instance.optimises:
+                best = session.solve(model)
+                if best.status == "infeasible":
+                    return 0
+                if best.status != "optimal":
+                    raise LimitReached(f"{session.stop_reason()} before the optimum was proved")
+                fix_objective(model, best.solver)
+            model.clear_objective()
+            return Enumeration(instance, decode, emit).run(model, session)
+        finally:
+            session.close()
 
 
 @overload

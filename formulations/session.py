@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import math
+import threading
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
@@ -13,6 +15,17 @@ from problems.method import Status
 
 if TYPE_CHECKING:
     from ortools.sat.python.cp_model import CpModel, CpSolver
+
+# For large, easy models, where presolve, probing and the LP cost more than the whole search.
+LEAN = {
+    "cp_model_presolve": False,
+    "cp_model_probing_level": 0,
+    "linearization_level": 0,
+    "symmetry_level": 0,
+    "use_sat_inprocessing": False,
+}
+_POLL_SECONDS = 0.05
+_MEMORY_MARGIN = 2**25  # about what a solve can allocate between two polls
 
 
 class InvalidModel(Exception):
@@ -70,6 +83,7 @@ class Session:
         self._size = (0, 0)
         self._started = time.perf_counter()
         self._solving = 0.0
+        self._out_of_memory = False
 
     def parameters(self, **stage: Any) -> dict[str, Any]:
         return {
@@ -87,15 +101,20 @@ class Session:
         *,
         on_solution: Callable[[Any], None] | None = None,
         on_bound: Callable[[int], None] | None = None,
+        forced: Mapping[str, Any] | None = None,
         **stage: Any,
     ) -> Outcome:
-        """Solve within `seconds` and the budget. `stage` adds parameters for this call."""
+        """Solve within `seconds` and the budget.
+
+        `stage` adds parameters for this call, and `forced` those that even the user's yield to.
+        An exception in `on_solution` ends the search and is raised from here.
+        """
         from ortools.sat.python import cp_model
 
         solver = cp_model.CpSolver()
-        parameters = self.parameters(**stage)
-        if parameters.get("enumerate_all_solutions"):
-            parameters["num_workers"] = 1  # several workers drop and repeat solutions
+        parameters = {**self.parameters(**stage), **(forced or {})}
+        if parameters.get("enumerate_all_solutions"):  # several workers drop and repeat solutions
+            parameters.update(num_workers=1, num_search_workers=0, interleave_search=False)
         if not solver.parameters.merge_text_format(parameter_text(parameters)):
             raise InvalidModel(f"CP-SAT rejects the parameters {parameters}")
         solver.parameters.catch_sigint_signal = False
@@ -113,7 +132,8 @@ class Session:
         if model.has_objective():
             solver.best_bound_callback = bounded
         started = time.perf_counter()
-        code = solver.solve(model, _callback(on_solution) if on_solution else None)
+        with self._watching_memory(solver), _callback(on_solution) as callback:
+            code = solver.solve(model, callback)
         self._solving += time.perf_counter() - started
         self._deterministic_time += solver.response_proto.deterministic_time
         self._size = max(self._size, (len(model.proto.variables), len(model.proto.constraints)))
@@ -133,6 +153,34 @@ class Session:
         # OPTIMAL also comes back at a gap limit, so only the bound counts as a proof.
         return Outcome("optimal" if bound == value else "feasible", value, bound, solver)
 
+    def stop_reason(self) -> str:
+        """Why the last call ended without a proof."""
+        if self._out_of_memory:
+            return "the memory limit was reached"
+        return "the time limit was reached" if self.budget.expired() else "the solver stopped early"
+
+    def exhausted(self) -> bool:
+        return self._out_of_memory or self.budget.expired()
+
+    @contextmanager
+    def _watching_memory(self, solver: CpSolver) -> Iterator[None]:
+        """CP-SAT ignores its own memory limit, so a thread stops it just short of ours."""
+        finished = threading.Event()
+
+        def watch() -> None:
+            while not finished.wait(_POLL_SECONDS):
+                if self.budget.free_bytes() < _MEMORY_MARGIN:
+                    self._out_of_memory = True
+                    solver.stop_search()
+
+        watcher = threading.Thread(target=watch, daemon=True)
+        watcher.start()
+        try:
+            yield
+        finally:
+            finished.set()
+            watcher.join()
+
     def close(self) -> dict[str, Any]:
         """Book all time outside the solver as build time, and give the run's details."""
         self.budget.add_build_time(time.perf_counter() - self._started - self._solving)
@@ -143,6 +191,7 @@ class Session:
             "parameters": {
                 key: getattr(value, "name", value) for key, value in self.parameters().items()
             },
+            **({"note": self.stop_reason()} if self._out_of_memory else {}),
         }
 
 
@@ -150,11 +199,25 @@ def _ceiling(bound: float) -> int:
     return math.ceil(bound - 1e-6)
 
 
-def _callback(on_solution: Callable[[Any], None]) -> Any:
+@contextmanager
+def _callback(on_solution: Callable[[Any], None] | None) -> Iterator[Any]:
+    """A solution callback whose exceptions never unwind through the solver's native threads."""
+    if on_solution is None:
+        yield None
+        return
     from ortools.sat.python import cp_model
+
+    errors: list[BaseException] = []
 
     class Callback(cp_model.CpSolverSolutionCallback):
         def on_solution_callback(self) -> None:
-            on_solution(self)
+            try:
+                if not errors:
+                    on_solution(self)
+            except BaseException as error:
+                errors.append(error)
+                self.stop_search()
 
-    return Callback()
+    yield Callback()
+    if errors:
+        raise errors[0]

@@ -1,7 +1,10 @@
-"""Methods for domination."""
+"""Models of domination."""
 
+from formulations.domination.assignment import assignment
+from formulations.domination.automaton import automaton
+from formulations.domination.cover import cover
 from problems import Method
 
-METHODS: tuple[Method, ...] = ()
+METHODS: tuple[Method, ...] = (cover, assignment, automaton)
 # What the plain name of a side means: the first of these that takes the instance.
-PREFERRED: tuple[Method, ...] = ()
+PREFERRED: tuple[Method, ...] = (cover,)

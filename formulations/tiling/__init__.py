@@ -1,7 +1,11 @@
-"""Methods for tiling."""
+"""Models of tiling."""
 
+from formulations.tiling.directions import directions
+from formulations.tiling.dyadic import dyadic
+from formulations.tiling.elbows import elbows
+from formulations.tiling.placements import placements
 from problems import Method
 
-METHODS: tuple[Method, ...] = ()
+METHODS: tuple[Method, ...] = (placements, directions, elbows, dyadic)
 # What the plain name of a side means: the first of these that takes the instance.
-PREFERRED: tuple[Method, ...] = ()
+PREFERRED: tuple[Method, ...] = (placements,)

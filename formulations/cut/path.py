@@ -1,0 +1,51 @@
+"""The root's part as one simple path."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from formulations.connectivity import add_connected
+from formulations.cut.sides import FEATURES, add_sides, outside
+from formulations.driver import Decoder, cpsat
+from problems import Cut
+from problems.graph import Node
+
+if TYPE_CHECKING:
+    from ortools.sat.python.cp_model import CpModel, CpSolver
+
+
+@cpsat(supports=("split-rest", *FEATURES), requires=("path",))
+def path(
+    cut: Cut,
+    model: CpModel,
+    *,
+    border: bool = True,
+    chequer: bool = True,
+    remainders: bool = True,
+    symmetry: bool = False,
+) -> Decoder:
+    """The walk from the root, closed through an extra node, is a circuit that skips the rest.
+
+    A Boolean for each arc and each last node, one circuit constraint, and a tree for the rest.
+    """
+    inside = add_sides(
+        model, cut, border=border, chequer=chequer, remainders=remainders, symmetry=symmetry
+    )
+    number = {v: i for i, v in enumerate(cut.nodes)}
+    home = len(number)
+    step = {(u, v): model.new_bool_var(f"step{u, v}") for u in number for v in cut.neighbors(u)}
+    arcs = [(number[u], number[v], literal) for (u, v), literal in step.items()]
+    arcs += [(number[v], number[v], ~inside[v]) for v in number]
+    arcs += [(number[v], home, model.new_bool_var(f"last{v}")) for v in number]
+    model.add_circuit([*arcs, (home, number[cut.root], True)])
+    if "split-rest" not in cut.rules:
+        add_connected(model, cut, outside(inside))
+
+    def walk(solver: CpSolver) -> list[Node]:
+        after = {u: v for (u, v), literal in step.items() if solver.value(literal)}
+        nodes = [cut.root]
+        while nodes[-1] in after:
+            nodes.append(after[nodes[-1]])
+        return nodes
+
+    return walk

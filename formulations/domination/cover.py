@@ -1,0 +1,21 @@
+"""Domination as set cover."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from formulations.domination.pieces import CORE, EVERYTHING, add_pieces, guards, occupied
+from formulations.driver import Decoder, cpsat
+from problems import Domination
+
+if TYPE_CHECKING:
+    from ortools.sat.python.cp_model import CpModel
+
+
+@cpsat(parameters=CORE, supports=EVERYTHING)
+def cover(board: Domination, model: CpModel, *, symmetry: bool = False) -> Decoder:
+    """Set cover: a Boolean for each allowed node, and a clause for each node to be dominated."""
+    piece = add_pieces(model, board, symmetry=symmetry)
+    for v in board.nodes:
+        model.add_bool_or([piece[u] for u in guards(board, v)])
+    return occupied(piece)

@@ -1,0 +1,31 @@
+"""Exact cover by the only placements that divide and conquer could use."""
+
+from __future__ import annotations
+
+from itertools import combinations, product
+from typing import TYPE_CHECKING
+
+from formulations.driver import Decoder, cpsat
+from formulations.session import LEAN
+from formulations.tiling.region import add_exact_cover, too_large
+from problems import Tiling
+
+if TYPE_CHECKING:
+    from ortools.sat.python.cp_model import CpModel
+
+
+def _not_deficient(board: Tiling) -> str | None:
+    return "it needs a 2^k by 2^k board with one hole" if board.k is None else too_large(board)
+
+
+@cpsat(parameters=LEAN, reach=_not_deficient, complete=False)
+def dyadic(board: Tiling, model: CpModel) -> Decoder:
+    """Exact cover with pieces only at the centres of dyadic squares: restricted, so no proofs.
+
+    Four Booleans for each dyadic square, a third of those of `placements`.
+    """
+    halves = (2**level for level in range(board.rows.bit_length() - 1))
+    centres = (at for half in halves for at in product(range(half, board.rows, 2 * half), repeat=2))
+    laid = (p for r, c in centres for p in combinations(product((r - 1, r), (c - 1, c)), 3))
+    used = add_exact_cover(model, board.cells, filter(board.holes.isdisjoint, laid))
+    return lambda solver: [p for p in used if solver.value(used[p])]
