@@ -1,7 +1,8 @@
-"""Methods for cut."""
+"""Classic methods for the connected equal-sum cut."""
 
+from classic.cut import dfs, subsets
 from problems import Method
 
-METHODS: tuple[Method, ...] = ()
+METHODS: tuple[Method, ...] = (dfs.dfs, subsets.subsets)
 # What the plain name of a side means: the first of these that takes the instance.
-PREFERRED: tuple[Method, ...] = ()
+PREFERRED: tuple[Method, ...] = (subsets.subsets,)

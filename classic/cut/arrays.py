@@ -1,0 +1,59 @@
+"""An instance as the arrays that kernels read. A node is its position in `cut.nodes`."""
+
+from itertools import chain
+from typing import NamedTuple
+
+import numpy as np
+
+from problems import Cut
+
+
+class Arrays(NamedTuple):
+    """The neighbours of v are `adjacent[start[v] : start[v + 1]]`.
+
+    The root's part must have a sum from `low` to `high`; an odd total can leave `low > high`.
+    """
+
+    values: np.ndarray
+    start: np.ndarray
+    adjacent: np.ndarray
+    root: int
+    low: int
+    high: int
+    whole_rest: bool
+    walk: bool
+
+
+def as_arrays(cut: Cut) -> Arrays:
+    # Negating every value keeps every cut, and lets a search count on heavy nodes to help.
+    sign = -1 if cut.total < 0 else 1
+    values = sign * np.fromiter(cut.values.values(), np.int64, len(cut.nodes))
+    start, adjacent = _grid_edges(cut, *cut.shape) if cut.shape else _graph_edges(cut)
+    total = abs(cut.total)
+    return Arrays(
+        values,
+        start,
+        adjacent,
+        root=cut.nodes.index(cut.root),
+        low=(total - cut.tolerance + 1) // 2,
+        high=(total + cut.tolerance) // 2,
+        whole_rest="split-rest" not in cut.rules,
+        walk="path" in cut.rules,
+    )
+
+
+def _graph_edges(cut: Cut) -> tuple[np.ndarray, np.ndarray]:
+    position = {node: v for v, node in enumerate(cut.nodes)}
+    around = [cut.neighbors(node) for node in cut.nodes]
+    adjacent = np.fromiter(map(position.__getitem__, chain.from_iterable(around)), np.int64)
+    return np.cumsum([0, *map(len, around)], dtype=np.int64), adjacent
+
+
+def _grid_edges(cut: Cut, rows: int, columns: int) -> tuple[np.ndarray, np.ndarray]:
+    r, c = np.fromiter(chain.from_iterable(cut.nodes), np.int64).reshape(-1, 2).T + 1
+    position = np.full((rows + 2, columns + 2), -1, np.int64)
+    position[r, c] = np.arange(len(r))
+    around = position[r[:, None] + (-1, 1, 0, 0), c[:, None] + (0, 0, -1, 1)]
+    start = np.zeros(len(r) + 1, np.int64)
+    np.cumsum((around >= 0).sum(axis=1), out=start[1:])
+    return start, around[around >= 0]

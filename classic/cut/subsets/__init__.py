@@ -1,0 +1,75 @@
+"""Branch and bound over the connected sets, or the simple paths, that hold the root."""
+
+from collections.abc import Iterator
+from itertools import count
+
+from classic.cut.progress import Progress
+from classic.cut.subsets.search import Growth
+from problems import Budget, Cut, Result, algorithm
+from problems.graph import Node
+
+
+def close(progress: Progress, rounds: int | None = None) -> None:
+    """Close the gap from both ends, by a slice of each search a round."""
+    sizes = progress.sizes
+    if not sizes:
+        return
+    improver = Growth(progress.board, progress.sides, sizes[0], sizes[-1])
+    climber = None
+    for _ in range(rounds) if rounds else count():
+        progress.budget.require()
+        improver.least, improver.most = sizes[0], sizes[-1]
+        _advance(improver, progress)
+        if len(sizes) > 1:
+            if climber is None or climber.most != sizes[0]:
+                climber = Growth(progress.board, progress.sides, sizes[0], sizes[0])
+            _advance(climber, progress)
+        if not sizes:
+            return
+
+
+def _advance(search: Growth, progress: Progress) -> None:
+    if (part := search.advance()) is not None:
+        progress.improve(part)
+    if search.exhausted:
+        progress.refute(search.least, search.most)
+
+
+def _solutions(cut: Cut, budget: Budget) -> Iterator[list[Node]]:
+    progress = Progress(cut, budget)
+    close(progress)
+    if progress.best is None:
+        return
+    size = len(progress.best)
+    walked: set[bytes] = set()
+    for part in Growth(progress.board, progress.sides, size, size):
+        budget.require()
+        if part is None:
+            continue
+        if progress.board.walk:
+            cells = part[part.argsort()].tobytes()
+            if cells in walked:
+                continue
+            walked.add(cells)
+        yield progress.witness(part)
+
+
+def _warm_up() -> None:
+    subsets.solve(Cut.from_grid([[1, 1]]), Budget())
+
+
+@algorithm(
+    supports=("split-rest", "path", "tolerance", "missing-cells"),
+    warm_up=_warm_up,
+    solutions=_solutions,
+)
+def subsets(cut: Cut, budget: Budget) -> Result:
+    """Branch and bound over connected sets, or paths, on any graph and under every rule.
+
+    The part grows from the root: its heaviest neighbour joins it or is shut out for good, so each
+    connected set is met once. A branch ends when the rest can no longer connect, or no choice of
+    the reachable nodes can make up the sum. One search improves the best cut while another refutes
+    sizes from below. A branch costs O(nodes + edges), their number is exponential, and memory is
+    linear.
+    """
+    return Progress(cut, budget).result_of(close)

@@ -1,0 +1,91 @@
+"""Three tests that a part can still become a cut. The first two also settle nodes."""
+
+from classic.cut.arrays import Arrays
+from classic.cut.subsets.state import OWED, SIZE, SUM, State, assign
+from classic.cut.sums import IN, OPEN, OUT
+from classic.jit import kernel
+
+
+@kernel
+def part_can_reach(board: Arrays, state: State, most: int) -> bool:
+    """Nodes that a part of at most `most` nodes cannot reach are OUT; none of them may be owed."""
+    sides, distance, queue = state.sides, state.distance, state.queue
+    size = state.counters[SIZE]
+    distance[:] = -1
+    head = tail = 0
+    for i in range(size - 1 if board.walk else 0, size):
+        queue[tail] = state.part[i]
+        distance[state.part[i]] = 0
+        tail += 1
+    while head < tail and size + distance[queue[head]] < most:
+        v = queue[head]
+        head += 1
+        for edge in range(board.start[v], board.start[v + 1]):
+            u = board.adjacent[edge]
+            if distance[u] < 0 and sides[u] >= OPEN:
+                distance[u] = distance[v] + 1
+                queue[tail] = u
+                tail += 1
+    for v in range(len(sides)):
+        if distance[v] < 0 and sides[v] >= OPEN:
+            if sides[v] == OWED:
+                return False
+            assign(state, v, OUT)
+    return True
+
+
+@kernel
+def rest_can_connect(board: Arrays, state: State) -> bool:
+    """The nodes that are OUT must reach each other; open nodes that they cannot reach are owed."""
+    sides = state.sides
+    for first in range(len(sides)):
+        if sides[first] == OUT:
+            flood_rest(board, state, first)
+            for v in range(len(sides)):
+                if not state.seen[v] and sides[v] == OUT:
+                    return False
+                if not state.seen[v] and sides[v] == OPEN:
+                    assign(state, v, OWED)
+            break
+    return True
+
+
+@kernel
+def flood_rest(board: Arrays, state: State, first: int) -> int:
+    """Mark as seen the nodes that `first` reaches outside the part and its debts; count them."""
+    sides, seen, queue = state.sides, state.seen, state.queue
+    for v in range(len(sides)):
+        seen[v] = sides[v] == IN or sides[v] == OWED
+    seen[first], queue[0] = True, first
+    head, tail = 0, 1
+    while head < tail:
+        v = queue[head]
+        head += 1
+        for edge in range(board.start[v], board.start[v + 1]):
+            u = board.adjacent[edge]
+            if not seen[u]:
+                seen[u], queue[tail] = True, u
+                tail += 1
+    return tail
+
+
+@kernel
+def sum_can_fit(board: Arrays, state: State, least: int, most: int) -> bool:
+    """For some allowed size, the lightest and the heaviest open nodes enclose a wanted sum."""
+    size, lightest = state.counters[SIZE], state.counters[SUM]
+    free, count = state.queue, 0
+    for v in state.heaviest_first:
+        if state.sides[v] == OPEN:
+            free[count] = board.values[v]
+            count += 1
+        elif state.sides[v] == OWED:
+            size += 1
+            lightest += board.values[v]
+    heaviest = lightest
+    for extra in range(min(count, most - size) + 1):
+        if extra:
+            heaviest += free[extra - 1]
+            lightest += free[count - extra]
+        if size + extra >= least and lightest <= board.high and heaviest >= board.low:
+            return True
+    return False

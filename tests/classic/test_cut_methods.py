@@ -1,0 +1,51 @@
+"""Every classic cut method against brute force, under every rule and feature."""
+
+import random
+
+import networkx as nx
+import pytest
+
+from classic.cut import METHODS, PREFERRED
+from problems import Budget, Cut
+from tests.oracle import brute_force
+
+RULES = [(), ("split-rest",), ("path",), ("path", "split-rest")]
+RANGES = [(1, 1), (1, 3), (1, 9), (0, 2), (-3, 3), (-5, 1), (0, 0)]
+
+
+def small_instance(rng, rules):
+    low, high = rng.choice(RANGES)
+    scale = rng.choice([1, 1, 1, 70, 2**45])
+    tolerance = scale * rng.choice([0, 0, 0, 1, 2, 5, 100])
+    if rng.random() < 0.4:
+        graph = nx.gnp_random_graph(rng.randint(1, 8), rng.uniform(0.2, 0.8), rng.randrange(10**6))
+        values = {v: scale * rng.randint(low, high) for v in graph}
+        return Cut.from_graph(graph, values, rng.choice(list(graph)), rules, tolerance=tolerance)
+    rows, columns = rng.choice([(1, 1), (1, 2), (1, 7), (6, 1), (2, 2), (2, 4), (4, 2), (3, 3)])
+    grid = [[scale * rng.randint(low, high) for _ in range(columns)] for _ in range(rows)]
+    if rows * columns > 1 and rng.random() < 0.3:
+        grid[rng.randrange(rows)][rng.randrange(columns)] = None
+    return Cut.from_grid(grid, rules, tolerance=tolerance)
+
+
+@pytest.mark.parametrize("rules", RULES, ids=str)
+def test_optimum_count_and_solutions_match_brute_force(rules):
+    rng = random.Random(str(rules))
+    for _ in range(250):
+        cut = small_instance(rng, rules)
+        optimum, parts = brute_force(cut)
+        for task in ("solve", "count", "solutions"):
+            assert any(method.refusal(cut, task) is None for method in PREFERRED)
+        for method in METHODS:
+            if method.refusal(cut) is None:
+                result = method.solve(cut, Budget())
+                assert result.status == ("optimal" if parts else "infeasible"), (method.name, cut)
+                assert result.value == optimum
+                assert not parts or cut.check(result.witness) == optimum
+            if method.refusal(cut, "count") is None:
+                assert method.count(cut, Budget()) == len(parts)
+            if method.refusal(cut, "solutions") is None:
+                listed = []
+                method.solutions(cut, Budget(), listed.append)
+                assert [cut.check(witness) for witness in listed] == [optimum] * len(parts)
+                assert set(map(frozenset, listed)) == parts
