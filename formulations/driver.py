@@ -6,12 +6,12 @@ from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from importlib import import_module
-from typing import TYPE_CHECKING, Any, overload
+from typing import TYPE_CHECKING, Any, Self, overload
 
 from formulations.enumeration import Enumeration
 from formulations.objective import fix_objective, require_exact_minimisation
 from formulations.optimise import minimise
-from formulations.session import InvalidModel, Session, require_valid
+from formulations.session import InvalidModel, Session, new_model, require_valid
 from problems import Budget, InvalidWitness, LimitReached, Method, Problem, Result, Skip
 from problems.errors import unknown
 from problems.method import Task
@@ -29,6 +29,11 @@ class CpSatMethod(Method):
     side = "cpsat"
 
     parameters: Mapping[str, Any] = field(default_factory=dict)
+
+    @classmethod
+    def declare(cls, **declared: Any) -> Callable[[Callable[..., Any]], Self]:
+        """A decorator that makes a function such a method."""
+        return lambda function: cls(function=function, **declared)
 
     def warm_up(self) -> None:
         import_module("ortools.sat.python.cp_model")
@@ -70,9 +75,7 @@ class Formulation(CpSatMethod):
         return frozenset({"solve", "count", "solutions"} if self.complete else {"solve"})
 
     def build(self, instance: Problem) -> tuple[CpModel, Decoder]:
-        from ortools.sat.python.cp_model import CpModel
-
-        model = CpModel()
+        model = new_model()
         decode = self.function(instance, model, **self.options)
         if not callable(decode):
             raise InvalidModel("the function must return a decoder: lambda solver: witness")
@@ -96,7 +99,7 @@ class Formulation(CpSatMethod):
             return Result("optimal", witness=witness)
         if outcome.status == "optimal" and self.complete:
             return Result("optimal", outcome.value, outcome.bound, witness)
-        value = outcome.value
+        value: Any = outcome.value
         with suppress(InvalidWitness):  # the runner reports that
             # Short of the optimum, a sound objective may still have slack over the witness.
             value = min(value, instance.check(witness))

@@ -42,6 +42,12 @@ class Outcome:
     solver: CpSolver
 
 
+def new_model() -> CpModel:
+    from ortools.sat.python.cp_model import CpModel
+
+    return CpModel()
+
+
 def parameter_text(parameters: Mapping[str, Any]) -> str:
     """Parameters in protobuf text format; a list sets a repeated field."""
     lines = []
@@ -212,7 +218,7 @@ def _callback(on_solution: Callable[[Any], None] | None) -> Iterator[Any]:
     class Callback(cp_model.CpSolverSolutionCallback):
         def on_solution_callback(self) -> None:
             try:
-                if not errors:
+                if on_solution and not errors:
                     on_solution(self)
             except BaseException as error:
                 errors.append(error)

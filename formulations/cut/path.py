@@ -5,13 +5,12 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from formulations.connectivity import add_connected
-from formulations.cut.sides import FEATURES, add_sides, outside
+from formulations.cut.sides import FEATURES, add_sides, outside, walk
 from formulations.driver import Decoder, cpsat
 from problems import Cut
-from problems.graph import Node
 
 if TYPE_CHECKING:
-    from ortools.sat.python.cp_model import CpModel, CpSolver
+    from ortools.sat.python.cp_model import CpModel
 
 
 @cpsat(supports=("split-rest", *FEATURES), requires=("path",))
@@ -40,12 +39,4 @@ def path(
     model.add_circuit([*arcs, (home, number[cut.root], True)])
     if "split-rest" not in cut.rules:
         add_connected(model, cut, outside(inside))
-
-    def walk(solver: CpSolver) -> list[Node]:
-        after = {u: v for (u, v), literal in step.items() if solver.value(literal)}
-        nodes = [cut.root]
-        while nodes[-1] in after:
-            nodes.append(after[nodes[-1]])
-        return nodes
-
-    return walk
+    return walk(cut.root, step)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from itertools import product
+from itertools import pairwise, product
 from typing import TYPE_CHECKING
 
 from problems import Cut
@@ -35,7 +35,7 @@ def add_border(model: CpModel, cut: Cut, inside: dict[Node, IntVar]) -> None:
 def _runs(model: CpModel, cells: list[Node], inside: dict[Node, IntVar]) -> dict[Node, IntVar]:
     """For each cell, a literal that says that it and all before it are inside."""
     run = {cells[0]: inside[cells[0]]}
-    for before, v in zip(cells, cells[1:], strict=False):
+    for before, v in pairwise(cells):
         run[v] = model.new_bool_var(f"run{before, v}")
         model.add_bool_and([run[before], inside[v]]).only_enforce_if(run[v])
         model.add_bool_or([~run[before], ~inside[v], run[v]])

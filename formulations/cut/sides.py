@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from formulations.cut.planar import add_border, add_chequer, is_plane_bisection
 from formulations.cut.remainders import add_remainders
@@ -50,3 +50,14 @@ def outside(inside: dict[Node, IntVar]) -> dict[Node, IntVar]:
 
 def part(inside: dict[Node, IntVar]) -> Decoder:
     return lambda solver: [v for v in inside if solver.value(inside[v])]
+
+
+def walk(root: Node, step: dict[tuple[Node, Node], IntVar]) -> Decoder:
+    def decode(solver: Any) -> list[Node]:
+        after = {u: v for (u, v), literal in step.items() if solver.value(literal)}
+        nodes = [root]
+        while nodes[-1] in after:
+            nodes.append(after.pop(nodes[-1]))
+        return nodes
+
+    return decode

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Container, Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
@@ -16,6 +17,7 @@ if TYPE_CHECKING:
     from ortools.sat.python.cp_model import CpModel, IntVar
 
 Placement = tuple[Cell, ...]
+Colourings = tuple[tuple[int, int], ...]
 
 
 def too_large(board: Tiling) -> str | None:
@@ -58,31 +60,35 @@ def add_area(model: CpModel, board: Tiling, *, chequer: bool = False) -> None:
     With `chequer` they also add up to its black and its white cells. Clause learning finds
     neither argument. The numbers are not tied to the placements: they only refute.
     """
-    kinds = [_colourings(piece.cells) for piece in board.pieces]
-    rooms = list(_rooms(board))
-    uses: list[list[IntVar]] = [[] for _ in kinds]
-    for room, (black, white) in enumerate(rooms):
-        laid = []
-        for kind, colourings in enumerate(kinds):
-            for b, w in colourings if chequer else colourings[:1]:
-                number = model.new_int_var(0, (black + white) // (b + w), f"number{room, kind, b}")
-                uses[kind].append(number)
-                laid.append((b, w, number))
-        model.add(sum((b + w) * number for b, w, number in laid) == black + white)
+    uses: dict[Colourings, list[int | None]] = {}  # pieces that count alike share their numbers
+    for piece in board.pieces:
+        uses.setdefault(_colourings(piece.cells, chequer), []).append(piece.uses)
+    unit = math.gcd(*(len(piece.cells) for piece in board.pieces))
+    numbers: dict[Colourings, list[IntVar]] = {kind: [] for kind in uses}
+    for room, (black, white) in enumerate(rooms(board)):
+        area, laid = black + white, []
+        for kind in uses:
+            for b, w in kind:
+                numbers[kind].append(model.new_int_var(0, area // (b + w), f"number{room, b, w}"))
+                laid.append((b, w, numbers[kind][-1]))
+        model.add(unit * model.new_int_var(0, area, f"units{room}") == area)
+        model.add(sum((b + w) * number for b, w, number in laid) == area)
         if chequer:
             model.add(sum(b * number for b, _, number in laid) == black)
-    for piece, numbers in zip(board.pieces, uses, strict=True):
-        if piece.uses is not None:
-            model.add(sum(numbers) == piece.uses)
+    for kind, wanted in uses.items():
+        total, fixed = sum(numbers[kind]), sum(filter(None, wanted))
+        model.add(total >= fixed if None in wanted else total == fixed)
 
 
-def _colourings(shape: Shape) -> list[tuple[int, int]]:
-    """The numbers of black and white cells that a piece can cover."""
+def _colourings(shape: Shape, chequer: bool) -> Colourings:
+    """The numbers of black and white cells that a piece can cover; all black with no chequer."""
+    if not chequer:
+        return ((len(shape), 0),)
     odd = sum((r + c) % 2 for r, c in shape)
-    return sorted({(odd, len(shape) - odd), (len(shape) - odd, odd)})
+    return tuple(sorted({(odd, len(shape) - odd), (len(shape) - odd, odd)}))
 
 
-def _rooms(board: Tiling) -> Iterator[tuple[int, int]]:
+def rooms(board: Tiling) -> Iterator[tuple[int, int]]:
     """The numbers of black and white cells in each connected component."""
     width = (board.columns + 1) | 1  # odd, so that the parity of a flat index is its colour
     padded = np.zeros((board.rows + 2, width), dtype=bool)

@@ -1,0 +1,105 @@
+"""The cut with connectivity added only where a solution breaks it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any
+
+from formulations.cut.sides import FEATURES, add_sides, outside, part
+from formulations.driver import CpSatMethod
+from formulations.session import Session, new_model
+from problems import Cut, Result
+from problems.graph import Node
+
+if TYPE_CHECKING:
+    from ortools.sat.python.cp_model import IntVar
+
+Separator = tuple[bool, Node, Node, tuple[Node, ...]]  # a side, two nodes, and a wall between them
+
+
+@CpSatMethod.declare(parameters={"linearization_level": 2}, supports=("split-rest", *FEATURES))
+def lazy(
+    cut: Cut,
+    session: Session,
+    *,
+    border: bool = True,
+    chequer: bool = True,
+    remainders: bool = True,
+    symmetry: bool = False,
+) -> Result:
+    """Solve without connectivity, forbid each way in which the solutions fall apart, and repeat.
+
+    A Boolean for each node. Each added clause says that two nodes of one side need a third of
+    that side in a wall that separates them. Every round is a relaxation, so its bound holds.
+    """
+    model = new_model()
+    inside = add_sides(
+        model, cut, border=border, chequer=chequer, remainders=remainders, symmetry=symmetry
+    )
+    sides: dict[bool, dict[Node, IntVar]] = {True: inside, False: outside(inside)}
+    for v in cut.nodes:  # the smallest walls are needed so often that they start in the model
+        if v != cut.root:
+            model.add_bool_or([~inside[v], *(inside[u] for u in cut.neighbors(v))])
+    best: list[Node] | None = None
+    bound = 1
+    broken: dict[Separator, None] = {}
+
+    def inspect(solution: Any) -> None:
+        nonlocal best
+        nodes = part(inside)(solution)
+        found = dict.fromkeys(_separators(cut, set(nodes)))
+        broken.update(found)
+        if not found and (best is None or len(nodes) < len(best)):
+            best = nodes
+            session.budget.note(value=len(best))
+
+    while True:
+        outcome = session.solve(model, on_solution=inspect)
+        if outcome.status == "infeasible":
+            return Result("infeasible")
+        bound = max(bound, outcome.bound or 0)
+        session.budget.note(bound=bound)
+        if best is not None and len(best) == bound:
+            return Result("optimal", bound, bound, best)
+        if outcome.status != "optimal":
+            return (
+                Result("feasible", len(best), bound, best)
+                if best
+                else Result("unknown", bound=bound)
+            )
+        model.add(sum(inside.values()) >= bound)
+        for side, u, v, wall in broken:
+            model.add_bool_or([~sides[side][u], ~sides[side][v], *(sides[side][w] for w in wall)])
+        broken.clear()
+
+
+def _separators(cut: Cut, inside: set[Node]) -> Iterator[Separator]:
+    """For each stray component of a side, the walls between its nodes and the side's first."""
+    for side in (True,) if "split-rest" in cut.rules else (True, False):
+        members = [v for v in (cut.root, *cut.nodes) if (v in inside) == side]
+        anchor, unseen = members[0], set(members)
+        for start in members:
+            if start in unseen:
+                component = _reach(cut, start, unseen)
+                if start != anchor:
+                    wall = _wall(cut, component, anchor)
+                    yield from ((side, v, anchor, wall) for v in component)
+
+
+def _wall(cut: Cut, component: list[Node], anchor: Node) -> tuple[Node, ...]:
+    """A minimal separator: the component's neighbours that the anchor can get next to."""
+    fence = dict.fromkeys(u for v in component for u in cut.neighbors(v))
+    beyond = set(_reach(cut, anchor, set(cut.nodes).difference(fence, component)))
+    return tuple(u for u in fence if not beyond.isdisjoint(cut.neighbors(u)))
+
+
+def _reach(cut: Cut, start: Node, unseen: set[Node]) -> list[Node]:
+    """The nodes that `start` reaches through `unseen`, which loses them."""
+    unseen.remove(start)
+    reached = [start]
+    for v in reached:
+        for u in cut.neighbors(v):
+            if u in unseen:
+                unseen.remove(u)
+                reached.append(u)
+    return reached
