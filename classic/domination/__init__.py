@@ -1,7 +1,9 @@
 """Methods for domination."""
 
+from classic.domination.rows import rows
+from classic.domination.strips.method import diagram, strips
 from problems import Method
 
-METHODS: tuple[Method, ...] = ()
+METHODS: tuple[Method, ...] = (rows, strips, diagram)
 # What the plain name of a side means: the first of these that takes the instance.
-PREFERRED: tuple[Method, ...] = ()
+PREFERRED: tuple[Method, ...] = (strips, diagram)

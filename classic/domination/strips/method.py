@@ -1,0 +1,82 @@
+"""The methods: `strips` solves, and `diagram` counts and lists."""
+
+from collections.abc import Iterator
+
+from classic.domination.board import free_cells, refusal, witness
+from classic.domination.strips.diagram import Diagram
+from classic.domination.strips.frontier import WIDEST
+from classic.domination.strips.plan import Plan
+from classic.domination.strips.record import Infeasible
+from problems import Budget, Domination, LimitReached, Result, algorithm
+from problems.algorithm import counter
+
+
+def _warm_up() -> None:
+    """A count goes through every kernel."""
+    diagram.count(Domination.from_grid(3, 3), Budget())
+
+
+def _solutions(board: Domination, budget: Budget) -> Iterator[list[tuple[int, int]]]:
+    if optima := _optima(board, budget):
+        for pieces in optima.placements():
+            yield witness(board, pieces)
+
+
+@algorithm(supports=("independent",), reach=refusal, warm_up=_warm_up)
+def strips(board: Domination, budget: Budget) -> Result:
+    """A profile DP, a cell at a step, pruned by exact tables of vertical strips.
+
+    A strip w wide costs 2.41^w a cell, and a narrow board is one strip. On a board up to 31 wide,
+    a few strips with prices on their seams bound the cost to go, and a sweep keeps only the
+    frontiers that could still win. On a wider one they give a lower bound, and solving one strip
+    at a time gives a placement.
+    """
+    plan = _plan(board, budget)
+    record, details = plan.record, {}
+    for stage in plan.prove, plan.approximate:
+        try:
+            stage()
+        except Infeasible:
+            return Result("infeasible")
+        except LimitReached as limit:
+            details = {"note": str(limit)}
+        if record.closed or budget.expired():
+            break
+    if record.pieces is None:
+        return Result("unknown", bound=record.bound, details=details)
+    cells = witness(board, record.pieces)
+    if record.closed:
+        return Result("optimal", record.value, record.value, cells)
+    return Result("feasible", record.value, record.bound, cells, details)
+
+
+@counter(
+    supports=("independent",),
+    reach=lambda board: refusal(board, WIDEST),
+    warm_up=_warm_up,
+    solutions=_solutions,
+)
+def diagram(board: Domination, budget: Budget) -> int:
+    """Counts or lists the optimal placements of a board as paths through the pruned profile DP.
+
+    It proves the optimum as `strips` does, and sweeps once more, keeping every frontier that could
+    equal it. That takes 8 bytes for each frontier at each cell.
+    """
+    optima = _optima(board, budget)
+    return optima.count() if optima else 0
+
+
+def _plan(board: Domination, budget: Budget) -> Plan:
+    return Plan(free_cells(board), "independent" in board.rules, budget)
+
+
+def _optima(board: Domination, budget: Budget) -> Diagram | None:
+    """Every optimal placement; None if the board has no placement."""
+    plan = _plan(board, budget)
+    try:
+        plan.prove()
+    except Infeasible:
+        return None
+    if not plan.record.closed:
+        raise LimitReached("the optimum cannot be proved within the limits")
+    return Diagram(plan.tightest_sweep(), plan.record.value)

@@ -1,0 +1,134 @@
+"""Which strips to use on a board, and for how long: cheap ones first, then wider ones."""
+
+import math
+from functools import cached_property
+
+import numpy as np
+
+from classic.domination.strips.frontier import WIDEST
+from classic.domination.strips.profiles import WIDEST_STRIP
+from classic.domination.strips.record import Infeasible, Record
+from classic.domination.strips.seams import Seams, even_edges
+from classic.domination.strips.strip import Strip, in_pieces, pass_seconds, plain_costs
+from classic.domination.strips.sweep import Sweep
+from classic.domination.strips.tables import PLACE
+from classic.domination.strips.windows import Draft
+from problems import Budget
+
+# Planning figures, in seconds. They decide what is tried, never what is true.
+_AT_ONCE = 0.02
+_TUNING = 0.3
+_SWEEP_CELL, _SWEEP_FRONTIER = 2e-5, 2e-8
+
+_FIRST_BEAM, _LAST_BEAM = 2**9, 2**23
+_FEWEST_STEPS, _MOST_STEPS = 16, 48
+_WIDEST_UNCUT = 14  # for counting, where all that matters is a tight bound
+
+
+class Plan:
+    """The work on one board. Its stages fill the record, and raise Infeasible or LimitReached."""
+
+    def __init__(self, free: np.ndarray, independent: bool, budget: Budget) -> None:
+        self.rows, self.width = free.shape
+        self.seams = Seams(free, independent, budget)
+        self.record = Record(free.size, budget)
+
+    def prove(self) -> None:
+        """Climb the rungs that there is time for. A rung is a way to cut the board into strips."""
+        if self.width <= WIDEST_STRIP and pass_seconds(self.rows, self.width) < _AT_ONCE:
+            rungs = [[0, self.width]]
+        else:
+            self._sketch()
+            rungs = self._rungs()
+        for i, edges in enumerate(rungs, 1):
+            if self.record.closed:
+                return
+            self._bound(edges)
+            self._widen_beam(edges, self._seconds(rungs[i]) / 2 if i < len(rungs) else math.inf)
+
+    def approximate(self) -> None:
+        """Tune the bound and improve the draft in turn, with wider and wider strips."""
+        for width in range(6, 15, 2):
+            edges = self._edges_within(width)
+            if len(edges) == 2:
+                self._bound(edges)
+                return
+            for step, bound in enumerate(self.seams.tune(edges, 2 * _FEWEST_STEPS)):
+                self.record.raise_bound(bound)
+                if step == _FEWEST_STEPS:  # by now the prices are a good guide
+                    self._draft.rebuild(edges)
+                self._draft.improve(width, turned=step % 2 == 0)
+                self.record.offer(self._draft.placement())
+                if self.record.closed:
+                    return
+
+    def tightest_sweep(self) -> Sweep:
+        edges = even_edges(self.width, 1 if self.width <= _WIDEST_UNCUT else 2)
+        if len(edges) > 2:
+            for _ in self.seams.tune(edges, self._steps(edges)):
+                pass
+        return Sweep(self.seams, edges)
+
+    @cached_property
+    def _draft(self) -> Draft:
+        return Draft(self.seams)
+
+    def _sketch(self) -> None:
+        """Have a placement to hand in, however early the time runs out."""
+        self.record.offer(self._draft.placement())
+        self._draft.rebuild(self._edges_within(4))
+        self.record.offer(self._draft.placement())
+
+    def _rungs(self) -> list[list[int]]:
+        """The affordable rungs, each far cheaper than the next."""
+        if self.width > WIDEST:
+            return []
+        rungs: list[list[int]] = []
+        allowance = self.seams.budget.remaining()
+        for count in range(1 if self.width <= WIDEST_STRIP else 2, max(self.width // 7, 1) + 1):
+            edges = even_edges(self.width, count)
+            if (seconds := self._seconds(edges)) < allowance:
+                rungs.insert(0, edges)
+                allowance = seconds / 4
+        return rungs
+
+    def _bound(self, edges: list[int]) -> None:
+        """Tune the seams of a rung. If it has none, its one strip solves the board."""
+        if len(edges) > 2:
+            for bound in self.seams.tune(edges, self._steps(edges)):
+                self.record.raise_bound(bound)
+                if self.record.closed:
+                    break
+            return
+        strip = Strip(plain_costs(self.seams.free), self.seams.independent, self.seams.budget)
+        if strip.bound is None:
+            raise Infeasible
+        self.record.raise_bound(in_pieces(strip.bound))
+        self.record.offer(np.equal(strip.trace(), PLACE))
+
+    def _widen_beam(self, edges: list[int], patience: float) -> None:
+        """Look for a better placement with ever more frontiers, until none has to be dropped."""
+        if self.record.closed:
+            return
+        sweep = Sweep(self.seams, edges)
+        beam = _FIRST_BEAM
+        while not self.record.closed and beam <= _LAST_BEAM:
+            pieces, bound = sweep.search(self.record.value - 1, beam)
+            self.record.offer(pieces)
+            self.record.raise_bound(bound)
+            if 4 * sweep.visited * _SWEEP_FRONTIER > patience:
+                return
+            beam *= 4
+
+    def _edges_within(self, width: int) -> list[int]:
+        return even_edges(self.width, -(-self.width // width))
+
+    def _steps(self, edges: list[int]) -> int:
+        return min(max(int(_TUNING / self.seams.seconds(edges)), _FEWEST_STEPS), _MOST_STEPS)
+
+    def _seconds(self, edges: list[int]) -> float:
+        """What a rung costs before its beam has grown."""
+        if len(edges) == 2:
+            return self.seams.seconds(edges)
+        passes = (self._steps(edges) + 3) * self.seams.seconds(edges)
+        return passes + 2 * self.rows * self.width * _SWEEP_CELL

@@ -1,0 +1,141 @@
+"""The profile DP over the whole board, keeping only frontiers that the strips cannot rule out."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+
+import numpy as np
+
+from classic.domination.strips import frontier
+from classic.domination.strips.frontier import HOPELESS, ONE_PIECE, first_key
+from classic.domination.strips.profiles import PIECE, STATES, digit_weights
+from classic.domination.strips.seams import CROWDING, Seams
+from classic.domination.strips.strip import in_pieces
+from classic.domination.strips.tables import UNIT
+
+_BYTE_DIGITS = np.arange(256) >> 2 * np.arange(4)[:, None] & 3
+_UNCHECKED_BYTES = 2**22
+
+
+class Sweep:
+    """Goes through the cells in row-major order, with the tables of some strips as its guide.
+
+    A frontier's score is its pieces so far plus the strips' costs to go: a lower bound on every
+    placement through it. That fails only between the two cells of a seam's edge, where one has
+    paid or earned its price and the other has not, so nothing is dropped there.
+    """
+
+    def __init__(self, seams: Seams, edges: list[int]) -> None:
+        self.free, self.independent, self.budget = seams.free, seams.independent, seams.budget
+        self.edges = edges
+        self.strips = list(seams.strips(edges))
+        self.budget.require(sum(3 * s.width * int(STATES[s.width]) for s in self.strips))
+        self._within = [strip.scratch(strip.width) for strip in self.strips]
+        self._weights = [_byte_weights(strip.width) for strip in self.strips]
+        crowding = np.zeros(self.free.shape, np.int64)
+        for seam in edges[1:-1]:
+            crowding[:, seam] = seams.prices(seam)[CROWDING]
+        self._rebates = crowding.sum() - crowding.cumsum().reshape(crowding.shape)
+        self._lists = np.empty((2, 2, 0), np.int64)
+        self._scores = np.empty(0, np.int64)
+        self._lost = HOPELESS
+        self._allotted = 0
+        self.visited = 0  # frontiers, in the latest pass
+
+    def search(self, ceiling: int, beam: int) -> tuple[np.ndarray | None, int]:
+        """The best placement found of at most `ceiling` pieces, and a lower bound on the optimum.
+
+        With at most `beam` frontiers at a cell. If that was room enough, the search was exact.
+        """
+        rows, width = self.free.shape
+        history = []
+        for cell, (keys, tags) in enumerate(self.layers(ceiling, beam)):
+            if cell % width == width - 1:
+                self.allot(8 * len(keys))
+                history.append((_piece_masks(keys), tags.astype(np.uint32)))
+                tags &= -ONE_PIECE
+                tags |= np.arange(len(tags))
+        bound = min(ceiling + 1, in_pieces(self._lost))
+        if not len(keys):
+            return None, bound
+        state = tags.argmin()
+        pieces = np.empty((rows, width), np.bool_)
+        for row in reversed(range(rows)):
+            masks, ancestors = history[row]
+            pieces[row] = masks[state] >> _mask_bits(width) & 1
+            state = ancestors[state]
+        return pieces, min(bound, int(pieces.sum()))
+
+    def layers(self, ceiling: int, beam: int) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+        """The keys and tags after each cell, until none is left. Each is overwritten in turn."""
+        rows, width = self.free.shape
+        keys, tags = np.array([first_key(width)]), np.zeros(1, np.int64)
+        self._lost, self.visited = HOPELESS, 0
+        for row in range(rows):
+            tables = [s.row_tables(row, w) for s, w in zip(self.strips, self._within, strict=True)]
+            for column, free in enumerate(self.free[row].tolist()):
+                self.budget.require()
+                new_keys, new_tags = self._room(2 * len(keys) + 1, (row * width + column) % 2)
+                count = frontier.advance(
+                    keys, tags, width, column, free, self.independent, new_keys, new_tags
+                )
+                self.visited += count
+                keys, tags = new_keys[:count], new_tags[:count]
+                if column + 1 not in self.edges[:-1]:
+                    scores = self._score(keys, tags, tables, row, column)
+                    count, lost = frontier.keep_best(keys, tags, scores, ceiling * UNIT, beam)
+                    keys, tags, self._lost = keys[:count], tags[:count], min(self._lost, lost)
+                yield keys, tags
+                if not count:
+                    return
+
+    def _score(
+        self,
+        keys: np.ndarray,
+        tags: np.ndarray,
+        tables: list[list[tuple[np.ndarray, int]]],
+        row: int,
+        column: int,
+    ) -> np.ndarray:
+        width = self.edges[-1]
+        scores = self._scores[: len(keys)]
+        done = [min(max(column + 1 - a, 0), b - a) for a, b in pairwise(self.edges)]
+        base = sum(table[d][1] for table, d in zip(tables, done, strict=True))
+        frontier.start_scores(tags, base - int(self._rebates[row, column]), scores)
+        for start, d, table, weights in zip(self.edges, done, tables, self._weights, strict=False):
+            turn = (start - column - 1) % width
+            frontier.add_costs_to_go(keys, width, turn, weights[d], table[d][0], scores)
+        return scores
+
+    def _room(self, count: int, side: int) -> np.ndarray:
+        """One of two lists, used in turn, with room for that many keys and tags."""
+        if count > len(self._scores):
+            count += count // 2
+            self.allot(40 * count)
+            self._lists = np.empty((2, 2, count), np.int64)
+            self._scores = np.empty(count, np.int64)
+        return self._lists[side]
+
+    def allot(self, size: int) -> None:
+        """Announce an allocation. The budget is asked only now and then, since asking is slow."""
+        self._allotted -= size
+        if self._allotted < 0:
+            self.budget.require(size + _UNCHECKED_BYTES)
+            self._allotted = _UNCHECKED_BYTES
+
+
+def _piece_masks(keys: np.ndarray) -> np.ndarray:
+    """The PIECE bit of every digit, folded into 32 bits as `_mask_bits` says."""
+    pieces = keys & PIECE * first_key(frontier.WIDEST)
+    return (pieces | pieces >> 33).astype(np.uint32)
+
+
+def _mask_bits(width: int) -> np.ndarray:
+    return (2 * np.arange(width) + 1) % 33
+
+
+def _byte_weights(width: int) -> np.ndarray:
+    """For each number of cells done, what each byte of a strip's digits adds to its index."""
+    weights = np.zeros((width + 1, 20), np.int64)
+    for done in range(width + 1):
+        weights[done, :width] = digit_weights(width, done)
+    return (weights.reshape(-1, 5, 4) @ _BYTE_DIGITS).astype(np.uint32)
