@@ -1,0 +1,85 @@
+"""Lists of integers packed into two arrays, and the graph walks that they serve."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from classic.jit import kernel
+
+Indices = NDArray[np.int32]
+Integers = NDArray[np.int64]
+Flags = NDArray[np.bool_]
+
+
+class Lists(NamedTuple):
+    """List i is items[start[i]:start[i + 1]]."""
+
+    start: Integers
+    items: Indices
+
+    def of(self, owner: int) -> Indices:
+        return self.items[self.start[owner] : self.start[owner + 1]]
+
+    def lengths(self) -> Integers:
+        return np.diff(self.start)
+
+    def owners(self) -> Indices:
+        """For each entry of `items`, the list that it is in."""
+        return np.repeat(np.arange(len(self.start) - 1, dtype=np.int32), self.lengths())
+
+    def inverse(self, count: int) -> "Lists":
+        """For each item below `count`, the lists that hold it, in rising order."""
+        return group(self.items, self.owners(), count)
+
+
+def group(owners: NDArray[np.integer], items: NDArray[np.integer], count: int) -> Lists:
+    """`count` lists, with each item in its owner's, in the order given."""
+    start, packed = np.zeros(count + 2, np.int64), np.empty(len(items), np.int32)
+    _counting_sort(
+        np.ascontiguousarray(owners, np.int32), np.ascontiguousarray(items, np.int32), start, packed
+    )
+    return Lists(start[:-1], packed)
+
+
+@kernel
+def _counting_sort(owners: Indices, items: Indices, start: Integers, packed: Indices) -> None:
+    for owner in owners:
+        start[owner + 2] += 1
+    for i in range(2, len(start)):
+        start[i] += start[i - 1]
+    for i in range(len(items)):
+        packed[start[owners[i] + 1]] = items[i]
+        start[owners[i] + 1] += 1
+
+
+def components(links: Lists, roots: NDArray[np.integer]) -> Lists:
+    """The components that hold `roots`, each in breadth-first order from its first root."""
+    count = len(links.start) - 1
+    start, order = np.zeros(count + 1, np.int64), np.empty(count, np.int32)
+    seen = np.zeros(count, np.bool_)
+    found = _breadth_first(links, np.ascontiguousarray(roots, np.int32), seen, start, order)
+    return Lists(start[: found + 1], order[: start[found]])
+
+
+@kernel
+def _breadth_first(
+    links: Lists, roots: Indices, seen: Flags, start: Integers, order: Indices
+) -> int:
+    found = head = tail = 0
+    for root in roots:
+        if seen[root]:
+            continue
+        seen[root] = True
+        order[tail] = root
+        tail += 1
+        while head < tail:
+            for i in range(links.start[order[head]], links.start[order[head] + 1]):
+                if not seen[links.items[i]]:
+                    seen[links.items[i]] = True
+                    order[tail] = links.items[i]
+                    tail += 1
+            head += 1
+        found += 1
+        start[found] = tail
+    return found

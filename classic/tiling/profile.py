@@ -1,0 +1,204 @@
+"""Counting by the broken profile."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from classic.jit import inline, kernel
+from classic.sparse import Indices, Integers
+from classic.tiling.obstacles import wrong_area
+from classic.tiling.region import Region
+from classic.turns import Steps, finish
+from problems import Budget, Tiling
+from problems.algorithm import counter
+
+_BITS = 62  # in a word of a state or a count, so that sums and shifts never reach the sign
+_WORD = 2**_BITS - 1
+_NEARLY_FULL = 2**40  # a top word below this survives one step's additions
+_SCRAMBLE = 0x2545F4914F6CDD1D
+_WORDS_A_SLICE = 2**21
+
+
+class _Moves(NamedTuple):
+    """A state is one long number: a bit for each cell ahead that is covered, then a field for
+    each stock, with the area that it has left. Moves are the ways, and one that lays nothing."""
+
+    covers: Integers  # the bits that each move sets
+    stock_word: Integers
+    stock_field: Integers  # the bits of the move's stock in that word
+    draws: Integers  # its area, shifted into that field
+    ahead: Integers  # the bits that stand for cells, in each word
+
+
+def _warm_up() -> None:
+    profile.count(Tiling.from_grid(6, 6), Budget())
+
+
+@counter(supports=("polyominoes",), warm_up=_warm_up)
+def profile(board: Tiling, budget: Budget) -> int:
+    """Count the tilings by any pieces with a dynamic programme over the broken profile.
+
+    Cells are covered in order along the short side. Partial tilings that cover the same cells
+    ahead, and have the same pieces left, are merged and their counts added. L-trominoes on width
+    w have under 2^(w+1) such states, and the time is that times the number of cells.
+    """
+    region = Region.of(board)
+    return 0 if wrong_area(region) else finish(count_tilings(region, budget), budget)
+
+
+def count_tilings(region: Region, budget: Budget) -> Steps[int]:
+    total = 1
+    for part in region.independent_parts():
+        total *= yield from _sweep(part, budget)
+        if not total:
+            break
+    return total
+
+
+def _sweep(region: Region, budget: Budget) -> Steps[int]:
+    """Each row of `states` is a state and then its count, lowest word first."""
+    budget.require(region.mask.size * len(region.ways))
+    fits = np.zeros((region.mask.size, len(region.ways)), np.bool_)
+    for i, way in enumerate(region.ways):
+        fits[:, i] = region.anchors(way).ravel()
+        yield 20_000 + 2 * region.mask.size
+    moves, first = _encode(region)
+    states = np.array([[*first, 1]], np.int64)
+    for cell, present in enumerate(region.mask.ravel()):
+        usable = np.flatnonzero(fits[cell]) if present else np.array([len(region.ways)])
+        states = yield from _step(states, moves, usable, budget)
+        if not len(states):
+            return 0
+        if states[:, -1].max() >= _NEARLY_FULL:
+            budget.require(2 * states.nbytes)
+            states = np.pad(states, ((0, 0), (0, 1)))
+    return sum(word << _BITS * i for i, word in enumerate(states[0, len(first) :].tolist()))
+
+
+def _encode(region: Region) -> tuple[_Moves, list[int]]:
+    """The moves and the first state. A single stock needs no field: it cannot run out."""
+    width = region.mask.shape[1]
+    steps = [(way.offsets @ (width, 1)).tolist() for way in region.ways]
+    covers = [sum(1 << step for step in each if step >= 0) for each in steps]
+    span = end = max([1, *covers]).bit_length()
+    first, fields = 0, []
+    for supply in region.supply.tolist():
+        bits = max(1, supply.bit_length()) if region.counted else 0
+        if end % _BITS + bits >= _BITS:
+            end += -end % _BITS
+        fields.append((*divmod(end, _BITS), 2**bits - 1))
+        first |= (supply & 2**bits - 1) << end
+        end += bits
+    stocks = []
+    for way in region.ways:
+        word, shift, field = fields[way.stock]
+        stocks.append((word, field << shift, min(len(way.offsets), field + 1) << shift))
+    if not region.counted:
+        stocks = [(0, 0, 0)] * len(stocks)
+
+    def words(number: int) -> list[int]:
+        return [number >> shift & _WORD for shift in range(0, end, _BITS)]
+
+    columns = np.array([*stocks, (0, 0, 0)], np.int64).T.copy()
+    table = np.array([words(cover) for cover in (*covers, 0)], np.int64)
+    return _Moves(table, *columns, np.array(words(2**span - 1), np.int64)), words(first)
+
+
+def _step(states: Integers, moves: _Moves, usable: Integers, budget: Budget) -> Steps[Integers]:
+    """The states after one more cell."""
+    words = states.shape[1]
+    chunk = max(1, _WORDS_A_SLICE // (words * (1 + len(usable) // 4)))
+    after, read, filled = states[:0], 0, 0
+    while read < len(states):
+        if filled + len(usable) >= len(after):
+            room = max(2 * len(after), 3 * len(states) // 2) + 2 * len(usable) + 2
+            slots = yield from _index(after[:filled], room, len(moves.ahead), budget)
+            after, old = np.empty((room, words), np.int64), after
+            after[:filled] = old[:filled]
+        done, filled = _extend(states[read : read + chunk], moves, usable, after, slots, filled)
+        read += done
+        yield 10_000 + done * (10 * words + 2 * len(usable))
+    return after[:filled]
+
+
+def _index(states: Integers, room: int, words: int, budget: Budget) -> Steps[Indices]:
+    """A hash table with room for that many states, which holds these. A slot is 1 + a row."""
+    size = 2 ** (2 * room).bit_length()
+    if (needed := 4 * size + 8 * room * states.shape[1]) > 2**22:
+        budget.require(needed)
+    slots = np.zeros(size, np.int32)
+    for first in range(0, len(states), _WORDS_A_SLICE):
+        _enter(states[: first + _WORDS_A_SLICE], first, words, slots)
+        yield 20 * min(len(states), _WORDS_A_SLICE)
+    return slots
+
+
+@inline
+def _home(states: Integers, row: int, words: int, size: int) -> int:
+    mixed = 0
+    for word in range(words):
+        mixed = (mixed ^ mixed >> 29 ^ states[row, word]) * _SCRAMBLE
+    return (mixed ^ mixed >> 32) * _SCRAMBLE >> 32 & size - 1
+
+
+@kernel
+def _enter(states: Integers, first: int, words: int, slots: Indices) -> None:
+    for row in range(first, len(states)):
+        slot = _home(states, row, words, len(slots))
+        while slots[slot]:
+            slot = slot + 1 & len(slots) - 1
+        slots[slot] = row + 1
+
+
+@kernel
+def _extend(
+    states: Integers, moves: _Moves, usable: Integers, after: Integers, slots: Indices, filled: int
+) -> tuple[int, int]:
+    """Make every move from these states, while `after` has room. Returns how far both got."""
+    covers, stock_word, stock_field, draws, ahead = moves
+    words, nothing = len(ahead), len(covers) - 1
+    for row in range(len(states)):
+        if filled + len(usable) >= len(after):
+            return row, filled
+        covered = states[row, 0] & 1
+        for i in range(1 if covered else len(usable)):
+            move = nothing if covered else usable[i]
+            clash = (states[row, stock_word[move]] & stock_field[move]) < draws[move]
+            for word in range(words):
+                clash |= states[row, word] & covers[move, word] != 0
+            if clash:
+                continue
+            carry = 0
+            for word in range(words - 1, -1, -1):
+                cells = (states[row, word] | covers[move, word]) & ahead[word]
+                after[filled, word] = states[row, word] & ~ahead[word] | cells >> 1 | carry
+                carry = (cells & 1) << _BITS - 1
+            after[filled, stock_word[move]] -= draws[move]
+
+            slot = _home(after, filled, words, len(slots))
+            while slots[slot] and _differ(after, slots[slot] - 1, filled, words):
+                slot = slot + 1 & len(slots) - 1
+            if slots[slot]:
+                _add_count(after, slots[slot] - 1, states, row, words)
+            else:
+                for word in range(words, states.shape[1]):
+                    after[filled, word] = states[row, word]
+                filled += 1
+                slots[slot] = filled
+    return len(states), filled
+
+
+@inline
+def _differ(states: Integers, one: int, other: int, words: int) -> bool:
+    difference = 0
+    for word in range(words):
+        difference |= states[one, word] ^ states[other, word]
+    return difference != 0
+
+
+@inline
+def _add_count(after: Integers, target: int, states: Integers, source: int, words: int) -> None:
+    carry = 0
+    for word in range(words, states.shape[1]):
+        total = after[target, word] + states[source, word] + carry
+        after[target, word], carry = total & _WORD, total >> _BITS
