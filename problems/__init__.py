@@ -6,6 +6,8 @@ from problems.budget import Budget
 from problems.cut.instance import Cut
 from problems.domination.instance import Domination
 from problems.errors import InputError, InvalidWitness, LimitReached, Skip
+from problems.files import read
+from problems.generating import generate, sweep
 from problems.method import Method, Result
 from problems.tiling.instance import Tiling
 from problems.tiling.pieces import Piece
@@ -24,4 +26,7 @@ __all__ = [
     "Skip",
     "Tiling",
     "algorithm",
+    "generate",
+    "read",
+    "sweep",
 ]

@@ -1,11 +1,19 @@
 """What every problem offers to the rest of the toolkit."""
 
+from __future__ import annotations
+
 import dataclasses
 from abc import ABC, abstractmethod
-from collections.abc import Hashable, Iterable
-from typing import Any, ClassVar, Self
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
+from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 from problems.errors import InputError, brief, unknown
+from problems.reading.cells import whole_number
+from problems.reading.documents import plain
+
+if TYPE_CHECKING:
+    from problems.picture import Picture
+    from problems.reading.source import Source
 
 
 class Frozen:
@@ -18,12 +26,25 @@ class Frozen:
 
 
 class Problem(Frozen, ABC):
-    """An immutable instance of a minimisation or decision problem."""
+    """An immutable instance of a minimisation or decision problem.
+
+    To add a problem, make a frozen dataclass of this and write `check`. The rest has defaults:
+    `size` and `smaller` give shrinking, `families` random instances.
+    """
 
     name: ClassVar[str]
     known_rules: ClassVar[tuple[str, ...]] = ()
     optimises: ClassVar[bool] = True
+    families: ClassVar[Mapping[str, Callable[..., Any]]] = {}  # (class, rng, rows, columns)
+    usual_families: ClassVar[tuple[str, ...]] = ()
+    formats: ClassVar[tuple[str, ...]] = ()
+    judge_no: ClassVar[int] = -1  # what the judge expects when there is no solution
     rules: frozenset[str] = frozenset()
+
+    def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
+        if not hasattr(cls, "name"):
+            cls.name = cls.__name__.lower()
 
     @abstractmethod
     def check(self, witness: Any) -> int | None:
@@ -46,6 +67,83 @@ class Problem(Frozen, ABC):
         """The same board under other rules."""
         chosen = self.valid_rules(rules)
         return self if chosen == self.rules else self._replace(rules=chosen)
+
+    def with_options(self, **options: Any) -> Self:
+        """The same board with variants switched, as the command line and study files do it."""
+        if options:
+            raise InputError(f"{self.name} has no option {next(iter(options))!r}")
+        return self
+
+    # Shrinking
+
+    @property
+    def size(self) -> int:
+        """The number of cells or nodes."""
+        return len(repr(self))
+
+    @property
+    def complexity(self) -> tuple[int, ...]:
+        """The strict order that shrinking goes down."""
+        return self.size, len(repr(self))
+
+    def smaller(self, witnesses: Sequence[Any]) -> Iterator[Self]:
+        """Simpler instances, boldest first. `witnesses` are what methods offered on this one."""
+        return iter(())
+
+    @classmethod
+    def all_of_size(cls, cells: int) -> Iterator[Self]:
+        return iter(())
+
+    # Files and pictures
+
+    @classmethod
+    def detect_format(cls, source: Source) -> str:
+        return "json"
+
+    @classmethod
+    def parse(cls, source: Source, format: str, forced: bool) -> Sequence[Self]:
+        raise InputError(f"{cls.name} reads only JSON")
+
+    def to_json(self) -> dict[str, Any]:
+        return {key: plain(value) for key, value in self.__getstate__().items() if key != "rules"}
+
+    @classmethod
+    def from_json(cls, data: dict[str, Any]) -> Self:
+        def frozen(value: Any) -> Any:
+            return tuple(map(frozen, value)) if isinstance(value, list) else value
+
+        try:
+            return cls(**{key: frozen(value) for key, value in data.items()})
+        except TypeError as error:
+            raise InputError(str(error)) from None
+
+    def judge_input(self) -> str | None:
+        """The instance in the judge's format, or None if that cannot express it."""
+        return None
+
+    def plain_text(self) -> str | None:
+        """The instance in some other format that a person can type, or None."""
+        return None
+
+    def judge_lines(self, value: int | None, witness: Any, format: str) -> Iterator[str]:
+        """What the judge expects for an optimal answer to a file of this format."""
+        yield str(value)
+
+    def judge_claim(self, output: str) -> Any:
+        """What a program's output claims: an optimum, a witness, or None for no solution."""
+        words = output.split()
+        if len(words) != 1:
+            raise InputError("expected one number")
+        number = whole_number(words[0])
+        return None if number == self.judge_no else number
+
+    def picture(self, witness: Any = None) -> Picture | None:
+        """A drawing of the instance, with a witness (valid or not) in its standard form."""
+        return None
+
+    def _described(self, extent: str) -> str:
+        words = ", ".join(sorted(self.rules | self.features))
+        return f"<{extent} {self.name}{f' ({words})' if words else ''}>"
 
     def _replace(self, **changes: Any) -> Self:
         return dataclasses.replace(self, **changes)  # type: ignore[type-var]

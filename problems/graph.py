@@ -1,15 +1,19 @@
 """The two kinds of graph behind an instance: a grid, and a network with the user's labels."""
 
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Hashable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import product
+from random import Random
 from typing import Any
+
+import numpy as np
 
 from problems.arguments import Cell, integer
 from problems.base import Frozen
 from problems.errors import InputError, brief, unknown
 from problems.limits import MAX_CELLS, MAX_EDGES, require_at_most
+from problems.rectangles import thinnings
 
 Node = Any  # (row, column) on a grid; otherwise any hashable label
 
@@ -47,8 +51,9 @@ class Grid(Frozen):
         return (
             isinstance(node, tuple)
             and len(node) == 2
-            and node[0] in range(self.rows)
-            and node[1] in range(self.columns)
+            and all(isinstance(index, int | np.integer) for index in node)
+            and 0 <= node[0] < self.rows
+            and 0 <= node[1] < self.columns
             and node not in self.missing
         )
 
@@ -117,6 +122,16 @@ class Network(Frozen):
     def predecessors(self, node: Node) -> tuple[Node, ...]:
         return self._tails[node]
 
+    def induced(self, kept: list[int]) -> "Network":
+        """The subgraph on the nodes at these positions."""
+        at = {old: new for new, old in enumerate(kept)}
+        arcs = ((at[u], at[v]) for u, v in self.arcs if u in at and v in at)
+        return self.build((self.nodes[i] for i in kept), arcs, self.directed)
+
+    def with_fewer_arcs(self) -> Iterator["Network"]:
+        for kept in [[], *thinnings(len(self.arcs))]:
+            yield Network(self.nodes, tuple(self.arcs[i] for i in kept), self.directed)
+
     @cached_property
     def _heads(self) -> dict[Hashable, tuple[Node, ...]]:
         return self._adjacency(self.arcs)
@@ -147,3 +162,17 @@ def node_weights(graph: Any, weight: str | Mapping[Node, Any]) -> tuple[int, ...
             name = f"attribute {weight!r}" if isinstance(weight, str) else "weight"
             raise InputError(f"node {brief(node)} has no {name}")
     return tuple(integer(given[node], f"the weight of node {brief(node)}") for node in graph)
+
+
+def label(item: Any) -> Node:
+    """A node as JSON or numpy hands it back: lists become the tuples that they were."""
+    if isinstance(item, np.ndarray):
+        item = item.tolist()
+    return tuple(map(label, item)) if isinstance(item, list) else item
+
+
+def random_network(rng: Random, size: int, directed: bool = False) -> Network:
+    """A sparse connected graph: a random tree, and half as many arcs again."""
+    arcs = [(rng.randrange(v), v) for v in range(1, size)]
+    arcs += [(rng.randrange(size), rng.randrange(size)) for _ in range(size // 2)]
+    return Network.build(range(size), arcs, directed)

@@ -3,13 +3,15 @@
 from collections import Counter
 from collections.abc import Hashable, Iterable, Mapping, Set
 from dataclasses import dataclass
+from itertools import product
 from typing import Any
 
 import numpy as np
 
 from problems.base import Problem
 from problems.errors import InvalidWitness, brief, listing
-from problems.graph import Grid, Network, Node
+from problems.graph import Grid, Network, Node, label
+from problems.picture import ABSENT, Picture
 
 
 @dataclass(frozen=True, repr=False)
@@ -29,6 +31,17 @@ class GraphProblem(Problem):
     def shape(self) -> tuple[int, int] | None:
         """(rows, columns) on a grid, otherwise None."""
         return (self._graph.rows, self._graph.columns) if isinstance(self._graph, Grid) else None
+
+    @property
+    def size(self) -> int:
+        return len(self._graph)
+
+    def __repr__(self) -> str:
+        extent = "{}x{}".format(*self.shape) if self.shape else f"{self.size}-node"
+        return self._described(extent)
+
+    def _arc_count(self) -> int:
+        return len(self._graph.arcs) if isinstance(self._graph, Network) else 0
 
     def normalise(self, witness: Any) -> list[Node]:
         if isinstance(witness, np.ndarray):
@@ -54,9 +67,21 @@ class GraphProblem(Problem):
             raise InvalidWitness(f"listed more than once: {listing(repeated)}")
         return nodes
 
-
-def label(item: Any) -> Node:
-    """A node as JSON or numpy hands it back: lists become the tuples that they were."""
-    if isinstance(item, np.ndarray):
-        item = item.tolist()
-    return tuple(map(label, item)) if isinstance(item, list) else item
+    def _picture(self, marks: Mapping[Node, tuple[int, str]], walls: bool, legend: str) -> Picture:
+        """From the group and the text of each node."""
+        graph = self._graph
+        if isinstance(graph, Network):
+            groups, texts = zip(*marks.values(), strict=True)
+            return Picture(
+                np.array(groups),
+                np.array(texts),
+                False,
+                graph.nodes,
+                graph.arcs,
+                graph.directed,
+                legend,
+            )
+        cells = product(range(graph.rows), range(graph.columns))
+        groups, texts = zip(*(marks.get(cell, (ABSENT, "#")) for cell in cells), strict=True)
+        shape = (graph.rows, graph.columns)
+        return Picture(np.reshape(groups, shape), np.reshape(texts, shape), walls, legend=legend)

@@ -96,7 +96,7 @@ class Method(ABC):
 
     def refusal(self, instance: Problem, task: Task = "solve") -> str | None:
         """Why this method does not take the instance, or None if it does."""
-        if self.problem is not None and not isinstance(instance, self.problem):
+        if self.problem is not None and self.problem.name != instance.name:
             return f"it solves {self.problem.name}, not {instance.name}"
         if task not in self.tasks:
             verbs = {"solve": "solve", "count": "count", "solutions": "list solutions"}

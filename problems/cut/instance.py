@@ -1,17 +1,19 @@
 """An instance of the connected equal-sum cut."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from types import MappingProxyType
 from typing import Any, Self
 
 from problems.arguments import integer, table
-from problems.cut import checker
+from problems.cut import checker, families, formats, shrinking
 from problems.errors import InputError, brief
 from problems.graph import Grid, Network, Node, node_weights
 from problems.graph_problem import GraphProblem
 from problems.limits import require_exact_total
+from problems.picture import PLAIN, Picture
+from problems.reading.source import Source
 
 
 @dataclass(frozen=True, repr=False)
@@ -25,6 +27,10 @@ class Cut(GraphProblem):
 
     name = "cut"
     known_rules = ("split-rest", "path")
+    usual_families = families.USUAL
+    families = families.FAMILIES
+    formats = formats.FORMATS
+    judge_no = 0
 
     _values: tuple[int, ...]
     root: Node
@@ -67,7 +73,7 @@ class Cut(GraphProblem):
         *,
         tolerance: int = 0,
     ) -> Self:
-        """An undirected networkx graph with integer node weights. The root defaults to the first."""
+        """An undirected networkx graph with integer weights, rooted by default at the first."""
         network = Network.from_networkx(graph)
         return cls(
             network,
@@ -96,3 +102,51 @@ class Cut(GraphProblem):
 
     def check(self, witness: Any) -> int:
         return checker.check(self, self._distinct(witness))
+
+    def with_options(self, *, tolerance: int | None = None, **others: Any) -> Self:
+        super().with_options(**others)
+        if tolerance is None:
+            return self
+        return self._replace(tolerance=integer(tolerance, "the tolerance", least=0))
+
+    @property
+    def complexity(self) -> tuple[int, ...]:
+        distance_from_ones = sum(abs(value - 1) for value in self._values)
+        area = self.shape[0] * self.shape[1] if self.shape else self.size
+        return area, self._arc_count(), self.tolerance, distance_from_ones
+
+    def smaller(self, witnesses: Sequence[Any]) -> Iterator[Any]:
+        return shrinking.smaller(self, list(dict.fromkeys(map(self.parts, witnesses))))
+
+    @classmethod
+    def all_of_size(cls, cells: int) -> Iterator[Any]:
+        return families.all_of_size(cls, cells)
+
+    @classmethod
+    def detect_format(cls, source: Source) -> str:
+        return formats.detect(source)
+
+    @classmethod
+    def parse(cls, source: Source, format: str, forced: bool) -> Sequence[Any]:
+        return [formats.parse(cls, source, format, forced)]
+
+    def to_json(self) -> dict[str, Any]:
+        return formats.to_json(self)
+
+    @classmethod
+    def from_json(cls, data: dict[str, Any]) -> Any:
+        return formats.from_json(cls, data)
+
+    def judge_input(self) -> str | None:
+        return formats.judge_input(self)
+
+    def picture(self, witness: Any = None) -> Picture:
+        if witness is None:
+            marks = {node: (PLAIN, str(value)) for node, value in self.values.items()}
+            return self._picture(marks, walls=True, legend="")
+        part = set(witness)
+        marks = {
+            node: (1, f"{value}*") if node in part else (2, str(value))
+            for node, value in self.values.items()
+        }
+        return self._picture(marks, walls=True, legend="* the root's part")

@@ -1,17 +1,20 @@
 """An instance of minimum domination with blocked cells."""
 
-from collections.abc import Iterable, Mapping, Set
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass
 from functools import cached_property
 from types import MappingProxyType
 from typing import Any, Self
 
 from problems.arguments import cells_within, integer, sequence, table
-from problems.domination import checker
+from problems.domination import checker, families, formats, shrinking
 from problems.errors import InputError, brief, listing
-from problems.graph import Grid, Network, Node, node_weights
-from problems.graph_problem import GraphProblem, label
+from problems.graph import Grid, Network, Node, label, node_weights
+from problems.graph_problem import GraphProblem
 from problems.limits import require_exact_total
+from problems.picture import ABSENT, PLAIN, Picture
+from problems.reading.source import Source
+from problems.rectangles import marked_boards
 
 
 @dataclass(frozen=True, repr=False)
@@ -25,6 +28,9 @@ class Domination(GraphProblem):
 
     name = "domination"
     known_rules = ("independent",)
+    usual_families = families.USUAL
+    families = families.FAMILIES
+    formats = formats.FORMATS
 
     blocked: frozenset[Node] = frozenset()
     _weights: tuple[int, ...] | None = None
@@ -108,3 +114,63 @@ class Domination(GraphProblem):
 
     def check(self, witness: Any) -> int:
         return checker.check(self, self._distinct(witness))
+
+    def with_options(self, *, piece: str | Sequence[str] | None = None, **others: Any) -> Self:
+        super().with_options(**others)
+        if piece is None:
+            return self
+        names = [piece] if isinstance(piece, str) else sequence(piece, "the piece")
+        if self.shape is None or len(names) != 1:
+            raise InputError("domination takes one kind of piece, and only on a board")
+        return self._replace(_graph=Grid(*self.shape, piece=names[0]))
+
+    @property
+    def complexity(self) -> tuple[int, ...]:
+        weight = 0 if self._weights is None else 1 + sum(self._weights)
+        return self.size, self._arc_count(), len(self.blocked), weight
+
+    def smaller(self, witnesses: Sequence[Any]) -> Iterator[Any]:
+        return shrinking.smaller(self)
+
+    @classmethod
+    def all_of_size(cls, cells: int) -> Iterator[Self]:
+        return (cls.from_grid(*board) for board in marked_boards(cells))
+
+    @classmethod
+    def detect_format(cls, source: Source) -> str:
+        return formats.detect(source)
+
+    @classmethod
+    def parse(cls, source: Source, format: str, forced: bool) -> Sequence[Any]:
+        return formats.parse(cls, source, format)
+
+    def to_json(self) -> dict[str, Any]:
+        return formats.to_json(self)
+
+    @classmethod
+    def from_json(cls, data: dict[str, Any]) -> Any:
+        return formats.from_json(cls, data)
+
+    def judge_input(self) -> str | None:
+        return formats.judge_input(self)
+
+    def plain_text(self) -> str | None:
+        return formats.plain_text(self)
+
+    def judge_lines(self, value: int | None, witness: Any, format: str) -> Iterator[str]:
+        yield str(value)
+        if format == "pace":
+            yield from map(str, witness or ())
+
+    def picture(self, witness: Any = None) -> Picture:
+        pieces = set(witness or ())
+
+        def mark(node: Node) -> tuple[int, str]:
+            weight = str(self.weights[node]) if self._weights else ""
+            sign = "*" * (node in pieces) + "#" * (node in self.blocked)
+            group = 1 if node in pieces else ABSENT if node in self.blocked else PLAIN
+            return group, weight + sign or "."
+
+        legend = ["* piece"] * bool(pieces) + ["# blocked"] * bool(self.blocked)
+        marks = {node: mark(node) for node in self.nodes}
+        return self._picture(marks, walls=False, legend=", ".join(legend))

@@ -1,20 +1,33 @@
 """An instance of polyomino tiling."""
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import product
+from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from problems.arguments import Cell, cells_within, integer
+from problems.arguments import Cell, cells_within, integer, sequence
 from problems.base import Problem
 from problems.errors import InputError, brief
+from problems.files import sources
 from problems.limits import MAX_CELLS, MAX_K, require_at_most
-from problems.tiling import checker, labels
-from problems.tiling.pieces import L_TROMINO, L_TROMINO_WAYS, Piece, Shape, gather, orientations
+from problems.picture import ABSENT, Picture
+from problems.reading.source import Source
+from problems.rectangles import marked_boards, picture_text
+from problems.tiling import checker, families, formats, labels, shrinking
+from problems.tiling.pieces import (
+    L_TROMINO,
+    L_TROMINO_WAYS,
+    Piece,
+    Shape,
+    gather,
+    is_name,
+    orientations,
+)
 
 
 @dataclass(frozen=True, repr=False)
@@ -27,6 +40,9 @@ class Tiling(Problem):
 
     name = "tiling"
     optimises = False
+    usual_families = families.USUAL
+    families = families.FAMILIES
+    formats = formats.FORMATS
 
     rows: int
     columns: int
@@ -119,3 +135,82 @@ class Tiling(Problem):
 
     def check(self, witness: Any) -> None:
         checker.check(self, self.normalise(witness))
+
+    def __repr__(self) -> str:
+        return self._described(f"{self.rows}x{self.columns}")
+
+    def with_options(
+        self,
+        *,
+        piece: str | Sequence[str] | None = None,
+        rotations: bool | None = None,
+        reflections: bool | None = None,
+        **others: Any,
+    ) -> Self:
+        """Each `piece` is a name, or the path of a file of drawings."""
+        super().with_options(**others)
+        pieces: list[str | Piece] = list(self.pieces) if piece is None else []
+        for word in [piece] if isinstance(piece, str) else sequence(piece or (), "the pieces"):
+            if isinstance(word, str) and not is_name(word) and Path(word).exists():
+                pieces += [drawn for text in sources(word) for drawn in formats.parse_pieces(text)]
+            else:
+                pieces.append(word)
+        return self.from_grid(
+            *self.shape,
+            self.holes,
+            pieces=pieces,
+            rotations=self.rotations if rotations is None else rotations,
+            reflections=self.reflections if reflections is None else reflections,
+        )
+
+    @property
+    def size(self) -> int:
+        return self.rows * self.columns
+
+    @property
+    def complexity(self) -> tuple[int, ...]:
+        return self.size, len(self.pieces), len(self.holes)
+
+    def smaller(self, witnesses: Sequence[Any]) -> Iterator[Any]:
+        return shrinking.smaller(self)
+
+    @classmethod
+    def all_of_size(cls, cells: int) -> Iterator[Self]:
+        return (cls.from_grid(*board) for board in marked_boards(cells))
+
+    @classmethod
+    def detect_format(cls, source: Source) -> str:
+        return formats.detect(source)
+
+    @classmethod
+    def parse(cls, source: Source, format: str, forced: bool) -> Sequence[Any]:
+        return [formats.parse(cls, source, format)]
+
+    def to_json(self) -> dict[str, Any]:
+        return formats.to_json(self)
+
+    @classmethod
+    def from_json(cls, data: dict[str, Any]) -> Any:
+        return formats.from_json(cls, data)
+
+    def judge_input(self) -> str | None:
+        return formats.judge_input(self)
+
+    def plain_text(self) -> str | None:
+        return None if self.features else picture_text(self.rows, self.columns, self.holes)
+
+    def judge_lines(self, value: int | None, witness: Any, format: str) -> Iterator[str]:
+        return (" ".join(map(str, row.tolist())) for row in witness)
+
+    def judge_claim(self, output: str) -> Any:
+        return None if output.strip() == str(self.judge_no) else formats.labels_from_text(output)
+
+    def picture(self, witness: Any = None) -> Picture:
+        laid = np.zeros(self.shape, dtype=np.int32) if witness is None else witness
+        holes = ~self.mask() & (laid == 0)
+        bare = ~holes & (laid <= 0)
+        texts = np.full(self.shape, " ")
+        texts[holes], texts[bare] = "#", "." if witness is None else "?"
+        legend = ["# hole"] * bool(holes.any()) + ["? bare"] * bool((texts == "?").any())
+        groups = np.where(holes, ABSENT, np.maximum(laid, 0).astype(np.int64, copy=False))
+        return Picture(groups, texts, walls=True, legend=", ".join(legend))

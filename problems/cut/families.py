@@ -1,0 +1,155 @@
+"""Families of cut instances. All but `signed` keep to the contest's values, 1 to 10000."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Iterator
+from itertools import product
+from random import Random
+from typing import TYPE_CHECKING
+
+from problems.graph import Grid, Network, Node, random_network
+from problems.rectangles import shapes
+
+if TYPE_CHECKING:
+    from problems.cut.instance import Cut
+
+MOST = 10_000
+Family = Callable[[type["Cut"], Random, int, int], "Cut"]
+
+
+def _drawn(draw: Callable[[Random], int], parity: int = 0) -> Family:
+    """Independent values, with one nudged so that the total has the given parity."""
+
+    def family(cls: type[Cut], rng: Random, rows: int, columns: int) -> Cut:
+        values = [draw(rng) for _ in range(rows * columns)]
+        if sum(values) % 2 != parity:
+            i = rng.randrange(len(values))
+            values[i] += -1 if values[i] > 1 else 1
+        return cls(Grid(rows, columns), tuple(values), (0, 0))
+
+    return family
+
+
+def _planted(choose: Callable[[Random, Grid], set[Node]]) -> Family:
+    """Wide values, balanced across a chosen part: on a small board, as a rule the only cut."""
+
+    def family(cls: type[Cut], rng: Random, rows: int, columns: int) -> Cut:
+        grid = Grid(rows, columns)
+        return cls(grid, _balanced(rng, grid.nodes, choose(rng, grid), MOST), (0, 0))
+
+    return family
+
+
+def _balanced(rng: Random, nodes: tuple[Node, ...], part: set[Node], most: int) -> tuple[int, ...]:
+    values = {node: rng.randint(1, most) for node in nodes}
+    excess = sum(value if node in part else -value for node, value in values.items())
+    for node in rng.sample(nodes, len(nodes)):
+        sign = 1 if node in part else -1
+        adjusted = min(most, max(1, values[node] - sign * excess))
+        excess += sign * (adjusted - values[node])
+        values[node] = adjusted
+    return tuple(values.values())
+
+
+def _branch(rng: Random, graph: Grid | Network, depth_first: bool = False) -> set[Node]:
+    """One side of an edge of a random spanning tree, so that both sides are connected."""
+    parent: dict[Node, Node] = {}
+    edges = [(None, graph.nodes[0])]
+    while edges:
+        if not depth_first:
+            i = rng.randrange(len(edges))
+            edges[i], edges[-1] = edges[-1], edges[i]
+        tail, head = edges.pop()
+        if head not in parent:
+            parent[head] = tail
+            onward = graph.successors(head)
+            edges += [(head, node) for node in rng.sample(onward, len(onward))]
+    below = dict.fromkeys(parent, 1)
+    for node in list(parent)[:0:-1]:
+        below[parent[node]] += below[node]
+    wanted = len(parent) * rng.uniform(0.2, 0.8)
+    branch = {min(list(parent)[1:] or parent, key=lambda node: abs(below[node] - wanted))}
+    for node, above in parent.items():
+        if above in branch:
+            branch.add(node)
+    return branch
+
+
+def _tendrils(rng: Random, grid: Grid) -> set[Node]:
+    """A thin tree grown from the corner, which tends to split the rest."""
+    part, fringe = {(0, 0)}, list(grid.successors((0, 0)))
+    wanted = len(grid) * rng.uniform(0.3, 0.6)
+    while fringe and len(part) < wanted:
+        cell = fringe.pop(rng.randrange(max(0, len(fringe) - 8), len(fringe)))
+        if cell not in part and len(part.intersection(grid.successors(cell))) == 1:
+            part.add(cell)
+            fringe += grid.successors(cell)
+    return part
+
+
+def _island(rng: Random, grid: Grid) -> set[Node]:
+    """A part that the other surrounds, where the board has an inside."""
+    if min(grid.rows, grid.columns) < 3:
+        return _branch(rng, grid)
+    return {(r + 1, c + 1) for r, c in _branch(rng, Grid(grid.rows - 2, grid.columns - 2))}
+
+
+def _crossing(cls: type[Cut], rng: Random, rows: int, columns: int) -> Cut:
+    """Residues force top and bottom into one part and left and right into the other: no cut
+    exists unless the rest may split."""
+    if min(rows, columns) < 3:
+        return FAMILIES["odd"](cls, rng, rows, columns)
+    modulus = rng.choice([31, 101, 997])
+    values = {cell: modulus * rng.randint(1, 9000 // modulus) for cell in Grid(rows, columns).nodes}
+    r, c = rows // 2, columns // 2
+    for cell, residue in {(0, c): 1, (rows - 1, c): 9, (r, 0): 4, (r, columns - 1): 6}.items():
+        values[cell] += residue
+    values[r, c] += modulus * (sum(values.values()) % 2)
+    return cls(Grid(rows, columns), tuple(values.values()), (0, 0))
+
+
+def _holes(cls: type[Cut], rng: Random, rows: int, columns: int) -> Cut:
+    """Cells go missing only where the eight around them stay, so the board stays in one piece."""
+    spots = product(range(1, rows, 2), range(1, columns, 2)) if min(rows, columns) > 1 else ()
+    missing = {(r, c) for r, c in spots if rng.random() < 0.5}
+    grid = Grid(rows, columns, frozenset(missing))
+    return cls(grid, _balanced(rng, grid.nodes, _branch(rng, grid), 99), (0, 0))
+
+
+def _graph(cls: type[Cut], rng: Random, rows: int, columns: int) -> Cut:
+    network = random_network(rng, rows * columns)
+    values = _balanced(rng, network.nodes, _branch(rng, network), 99)
+    return cls(network, values, rng.choice(network.nodes))
+
+
+def _tolerant(cls: type[Cut], rng: Random, rows: int, columns: int) -> Cut:
+    values = tuple(rng.randint(1, 99) for _ in range(rows * columns))
+    return cls(Grid(rows, columns), values, (0, 0), rng.randint(1, 20))
+
+
+FAMILIES: dict[str, Family] = {
+    "small": _drawn(lambda rng: rng.randint(1, 9)),
+    "planted": _planted(_branch),
+    "snake": _planted(lambda rng, grid: _branch(rng, grid, depth_first=True)),
+    "tendrils": _planted(_tendrils),
+    "island": _planted(_island),
+    "wide": _drawn(lambda rng: rng.randint(1, MOST)),
+    "heavy": _drawn(lambda rng: round(math.exp(rng.uniform(0, math.log(MOST))))),
+    "bimodal": _drawn(lambda rng: rng.choice([0, MOST - 10]) + rng.randint(1, 10)),
+    "flat": _drawn(lambda rng: MOST - rng.randint(0, 10)),
+    "crossing": _crossing,
+    "odd": _drawn(lambda rng: rng.randint(1, 99), parity=1),
+    "signed": _drawn(lambda rng: rng.randint(-9, 9)),
+    "holes": _holes,
+    "tolerant": _tolerant,
+    "graph": _graph,
+}
+USUAL = tuple(name for name in FAMILIES if name not in ("signed", "holes", "tolerant", "graph"))
+
+
+def all_of_size(cls: type[Cut], cells: int) -> Iterator[Cut]:
+    """Every grid of this area with values 1 to 3, the squarest and lightest first."""
+    for rows, columns in shapes(cells):
+        for values in sorted(product((1, 2, 3), repeat=cells), key=sum):
+            yield cls(Grid(rows, columns), values, (0, 0))

@@ -1,0 +1,111 @@
+"""Cut files: the judge's format, bare grids, weighted graphs and JSON."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+from problems.arguments import integer
+from problems.errors import InputError
+from problems.graph import Network, label
+from problems.limits import MAX_CELLS, require_at_most
+from problems.reading import graphs
+from problems.reading.cells import below_title, fields, is_number, numbers, whole_number
+from problems.reading.documents import plain, require_keys
+from problems.reading.grid import read_grid
+from problems.reading.source import Line, Source
+
+if TYPE_CHECKING:
+    from problems.cut.instance import Cut
+
+FORMATS = ("judge", "grid", "dimacs", "graphml")
+MISSING = "#"
+
+
+def detect(source: Source) -> str:
+    if graph_format := graphs.detect(source):
+        return graph_format
+    first = next(below_title(source), Line(1, "")).text.split(None, 2)
+    is_header = len(first) == 2 and all(map(is_number, first)) and "," not in first[0]
+    return "judge" if is_header and source.suffix not in (".csv", ".tsv") else "grid"
+
+
+def parse(cls: type[Cut], source: Source, format: str, forced: bool) -> Cut:
+    if format == "judge":
+        return cls.from_grid(_judge_rows(source))
+    if format == "grid":
+        return cls.from_grid(_grid_rows(source, forced))
+    graph = graphs.READERS[format](source)
+    if graph.weights is None:
+        raise InputError("a cut needs a value on every node: GraphML `weight` or DIMACS `n` lines")
+    return cls(graph.network, graph.weights, graph.network.nodes[0])
+
+
+def _judge_rows(source: Source) -> list[list[int]]:
+    lines = below_title(source)
+    header = next(lines, Line(1, ""))
+    width, height = numbers(source, header, 2, "`width height`")
+    hint = "; if this is a grid of two columns, give the format `grid`"
+    if min(width, height) < 1:
+        raise source.error(header.number, f"width and height must be at least 1{hint}")
+    with source.at(header.number):
+        require_at_most(width * height, MAX_CELLS, "cells")
+    body = list(lines)
+    widths = {len(fields(line)) for line in body}
+    if width != height and len(body) == width and widths == {height}:
+        raise source.error(
+            header.number,
+            f"width and height are swapped: the header says {width} wide and {height} high, "
+            f"but the rows are {height} wide and {width} high",
+        )
+    hint = hint if widths <= {2} else ""
+    if hint and width != 2 and body:
+        raise source.error(body[0].number, f"expected {width} numbers, found 2{hint}")
+    rows = [numbers(source, line, width, f"{width} numbers") for line in body[:height]]
+    if len(body) < height:
+        raise source.error(source.end, f"the file ends after {len(body)} of {height} rows{hint}")
+    if len(body) > height:
+        raise source.error(body[height].number, f"more than the {height} rows promised{hint}")
+    return rows
+
+
+def _grid_rows(source: Source, literal: bool) -> list[list[int | None]]:
+    rows = []
+    for line, cells in read_grid(source, lambda cell: cell == MISSING or is_number(cell), literal):
+        try:
+            rows.append([None if cell == MISSING else whole_number(cell) for cell in cells])
+        except InputError as error:
+            raise source.error(line, str(error)) from None
+    return rows
+
+
+def grid_of(cut: Cut) -> list[list[int | None]]:
+    assert cut.shape is not None
+    rows, columns = cut.shape
+    return [[cut.values.get((r, c)) for c in range(columns)] for r in range(rows)]
+
+
+def judge_input(cut: Cut) -> str | None:
+    if cut.shape is None or cut.features:
+        return None
+    rows, columns = cut.shape
+    return "".join(" ".join(map(str, row)) + "\n" for row in [(columns, rows), *grid_of(cut)])
+
+
+def to_json(cut: Cut) -> dict[str, Any]:
+    if isinstance(cut._graph, Network):
+        graph = graphs.network_to_json(cut._graph)
+        data = {"graph": graph, "values": list(cut.values.values()), "root": plain(cut.root)}
+    else:
+        data = {"grid": grid_of(cut)}
+    return {**data, "tolerance": cut.tolerance}
+
+
+def from_json(cls: type[Cut], data: dict[str, Any]) -> Cut:
+    tolerance = integer(data.get("tolerance", 0), "the tolerance", least=0)
+    if "graph" not in data:
+        require_keys(data, ["grid"], ["tolerance"])
+        return cls.from_grid(data["grid"], tolerance=tolerance)
+    require_keys(data, ["graph", "values"], ["root", "tolerance"])
+    network = graphs.network_from_json(data["graph"])
+    values = graphs.weights_from_json(data["values"], len(network), "values")
+    return cls(network, values, label(data.get("root", network.nodes[0])), tolerance)

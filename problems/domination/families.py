@@ -1,0 +1,81 @@
+"""Families of domination instances."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from random import Random
+from typing import TYPE_CHECKING
+
+from problems.graph import MOVES, Grid, Network, Node, random_network
+
+if TYPE_CHECKING:
+    from problems.domination.instance import Domination
+
+Family = Callable[[type["Domination"], Random, int, int], "Domination"]
+
+
+def _blocked(rng: Random, nodes: tuple[Node, ...], share: float) -> frozenset[Node]:
+    return frozenset(node for node in nodes if rng.random() < share)
+
+
+def _spared(rng: Random, graph: Grid | Network, share: float) -> frozenset[Node]:
+    """Blocks that spare a maximal independent set, which is a solution under either rule."""
+    solution: set[Node] = set()
+    for node in rng.sample(graph.nodes, len(graph)):
+        if solution.isdisjoint(graph.predecessors(node)):
+            solution.add(node)
+    others = [node for node in graph.nodes if node not in solution]
+    return frozenset(rng.sample(others, min(len(others), round(share * len(graph)))))
+
+
+def _planted(share: float) -> Family:
+    def family(cls: type[Domination], rng: Random, rows: int, columns: int) -> Domination:
+        grid = Grid(rows, columns)
+        return cls(grid, _spared(rng, grid, share))
+
+    return family
+
+
+def _random(cls: type[Domination], rng: Random, rows: int, columns: int) -> Domination:
+    grid = Grid(rows, columns)
+    return cls(grid, _blocked(rng, grid.nodes, rng.uniform(0.1, 0.5)))
+
+
+def _infeasible(cls: type[Domination], rng: Random, rows: int, columns: int) -> Domination:
+    grid = Grid(rows, columns)
+    victim = rng.choice(grid.nodes)
+    return cls(grid, _blocked(rng, grid.nodes, 0.1) | {victim, *grid.successors(victim)})
+
+
+def _weighted(cls: type[Domination], rng: Random, rows: int, columns: int) -> Domination:
+    grid = Grid(rows, columns)
+    return cls(grid, _spared(rng, grid, 0.1), tuple(rng.randint(1, 9) for _ in grid.nodes))
+
+
+def _chess(cls: type[Domination], rng: Random, rows: int, columns: int) -> Domination:
+    grid = Grid(rows, columns, piece=rng.choice(list(MOVES)))
+    return cls(grid, _spared(rng, grid, 0.2))
+
+
+def _graph(directed: bool) -> Family:
+    def family(cls: type[Domination], rng: Random, rows: int, columns: int) -> Domination:
+        network = random_network(rng, rows * columns, directed)
+        return cls(network, _spared(rng, network, 0.1))
+
+    return family
+
+
+FAMILIES: dict[str, Family] = {
+    "planted": _planted(0.3),
+    "random": _random,
+    "sparse": _planted(0.1),
+    "dense": _planted(0.5),
+    "empty": _planted(0),
+    "infeasible": _infeasible,
+    "weighted": _weighted,
+    "chess": _chess,
+    "graph": _graph(directed=False),
+    "directed": _graph(directed=True),
+}
+# Freely blocked boards come three times: they are the ones on which the two rules part.
+USUAL = ("planted", "random", "sparse", "random", "dense", "random", "empty", "infeasible")

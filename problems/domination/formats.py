@@ -1,0 +1,96 @@
+"""Domination files: the judge's format, pictures, graphs and JSON."""
+
+from __future__ import annotations
+
+from itertools import islice
+from typing import TYPE_CHECKING, Any
+
+from problems.arguments import integer, sequence
+from problems.errors import InputError
+from problems.graph import Network, label
+from problems.limits import MAX_CELLS, require_at_most
+from problems.reading import graphs
+from problems.reading.cells import below_title, coordinates, numbers
+from problems.reading.documents import plain, require_keys
+from problems.reading.grid import looks_like_picture, read_picture
+from problems.reading.source import Source
+from problems.rectangles import picture_text
+
+if TYPE_CHECKING:
+    from problems.domination.instance import Domination
+
+FORMATS = ("judge", "picture", *graphs.READERS)
+
+
+def detect(source: Source) -> str:
+    return graphs.detect(source) or ("picture" if looks_like_picture(source) else "judge")
+
+
+def parse(cls: type[Domination], source: Source, format: str) -> list[Domination]:
+    if format == "judge":
+        return _judge_cases(cls, source)
+    if format == "picture":
+        return [cls.from_grid(*read_picture(source))]
+    graph = graphs.READERS[format](source)
+    return [cls(graph.network, graph.blocked, graph.weights)]
+
+
+def _judge_cases(cls: type[Domination], source: Source) -> list[Domination]:
+    boards = []
+    lines = below_title(source)
+    for header in lines:
+        side, count = numbers(source, header, 2, "`n m` (the side and the number of blocked cells)")
+        with source.at(header.number):
+            require_at_most(integer(side, "the side", least=1) ** 2, MAX_CELLS, "cells")
+            require_at_most(integer(count, "m", least=0), MAX_CELLS, "blocked cells")
+        blocked = [coordinates(source, line, side) for line in islice(lines, count)]
+        if len(blocked) < count:
+            raise source.error(
+                source.end,
+                f"the file ends after {len(blocked)} of the {count} blocked cells "
+                f"that line {header.number} promises",
+            )
+        boards.append(cls.from_grid(side, side, blocked))
+    return boards
+
+
+def judge_input(board: Domination) -> str | None:
+    if board.shape is None or board.shape[0] != board.shape[1] or board.features:
+        return None
+    cells = "".join(f"{r + 1} {c + 1}\n" for r, c in sorted(board.blocked))
+    return f"{board.shape[0]} {len(board.blocked)}\n{cells}"
+
+
+def plain_text(board: Domination) -> str | None:
+    return picture_text(*board.shape, board.blocked) if board.shape and not board.features else None
+
+
+def to_json(board: Domination) -> dict[str, Any]:
+    weights = board._weights and list(board._weights)
+    if isinstance(board._graph, Network):
+        blocked = [node for node in board.nodes if node in board.blocked]
+        data = {"graph": graphs.network_to_json(board._graph), "blocked": plain(blocked)}
+        return {**data, "weights": weights}
+    rows, columns = board._graph.rows, board._graph.columns
+    return {
+        "rows": rows,
+        "columns": columns,
+        "blocked": plain(sorted(board.blocked)),
+        "piece": board.piece,
+        "weights": weights and [weights[r * columns : (r + 1) * columns] for r in range(rows)],
+    }
+
+
+def from_json(cls: type[Domination], data: dict[str, Any]) -> Domination:
+    if "graph" not in data:
+        require_keys(data, ["rows", "columns"], ["blocked", "piece", "weights"])
+        return cls.from_grid(**data)
+    require_keys(data, ["graph"], ["blocked", "weights"])
+    network = graphs.network_from_json(data["graph"])
+    weights = data.get("weights")
+    if weights is not None:
+        weights = graphs.weights_from_json(weights, len(network), "weights")
+    blocked = [label(node) for node in sequence(data.get("blocked", ()), '"blocked"')]
+    if not all(node in network for node in blocked):
+        raise InputError('"blocked" names a node that is not in the graph')
+    return cls(network, frozenset(blocked), weights)

@@ -1,0 +1,48 @@
+"""Smaller domination instances."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from problems.graph import Grid, Network
+from problems.rectangles import crops, moved, thinnings
+
+if TYPE_CHECKING:
+    from problems.domination.instance import Domination
+
+
+def smaller(board: Domination) -> Iterator[Domination]:
+    if isinstance(board._graph, Network):
+        yield from _subgraphs(board, board._graph)
+    else:
+        yield from _subgrids(board, board._graph)
+    blocked = [node for node in board.nodes if node in board.blocked]
+    for kept in [[], *thinnings(len(blocked))]:
+        yield board._replace(blocked=frozenset(blocked[i] for i in kept))
+    if weights := board._weights:
+        yield board._replace(_weights=None)
+        yield board._replace(_weights=tuple((weight + 1) // 2 for weight in weights))
+        for i, weight in enumerate(weights):
+            for less in {1, weight // 2, weight - 1} if weight > 1 else ():
+                yield board._replace(_weights=(*weights[:i], less, *weights[i + 1 :]))
+
+
+def _subgrids(board: Domination, grid: Grid) -> Iterator[Domination]:
+    for rows, columns in crops(grid.rows, grid.columns):
+        yield board._replace(
+            _graph=Grid(len(rows), len(columns), piece=grid.piece),
+            blocked=frozenset(moved(board.blocked, rows, columns)),
+            _weights=board._weights and tuple(board.weights[r, c] for r in rows for c in columns),
+        )
+
+
+def _subgraphs(board: Domination, network: Network) -> Iterator[Domination]:
+    for kept in thinnings(len(network)):
+        less = network.induced(kept)
+        yield board._replace(
+            _graph=less,
+            blocked=board.blocked.intersection(less.nodes),
+            _weights=board._weights and tuple(board.weights[node] for node in less.nodes),
+        )
+    yield from (board._replace(_graph=less) for less in network.with_fewer_arcs())

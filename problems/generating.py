@@ -1,0 +1,89 @@
+"""Seeded boards in named families, and the sweep of all tiny ones."""
+
+import random
+from collections.abc import Iterable, Iterator
+from itertools import count as counting
+from itertools import cycle, islice
+from typing import TypeVar
+
+from problems.arguments import integer
+from problems.base import Problem
+from problems.errors import InputError, unknown
+from problems.files import Case
+from problems.limits import MAX_CELLS, require_at_most
+from problems.rectangles import shapes
+
+P = TypeVar("P", bound=Problem)
+MAX_SWEEP_CELLS = 12
+
+
+def generate(
+    problem: type[P],
+    count: int = 1,
+    *,
+    size: int,
+    family: str | None = None,
+    seed: int = 0,
+    rules: Iterable[str] = (),
+    vary: bool = False,
+) -> list[P]:
+    """`count` boards of side `size`, or with `vary` of any shape up to that.
+
+    With no `family`, the problem's usual families take turns. The same arguments always give the
+    same boards, and a larger count only adds to them.
+    """
+    cases = random_cases(problem, size=size, family=family, seed=seed, rules=rules, vary=vary)
+    return [case.instance for case in islice(cases, integer(count, "count", least=0))]
+
+
+def random_cases(
+    problem: type[P],
+    *,
+    size: int,
+    family: str | None = None,
+    seed: int = 0,
+    rules: Iterable[str] = (),
+    vary: bool = False,
+) -> Iterator[Case[P]]:
+    """The endless series behind `generate`, with names. Arguments are checked at once."""
+    size = integer(size, "size", least=1)
+    if not problem.families:
+        raise InputError(f"{problem.name} has no generator; give instances")
+    if family is not None and family not in problem.families:
+        raise unknown(f"{problem.name} family", family, problem.families)
+    if family != "deficient":  # the one family whose boards cost no memory for each cell
+        require_at_most(size * size, MAX_CELLS, "cells")
+    names = [family] if family else problem.usual_families or list(problem.families)
+    chosen = problem.valid_rules(rules)
+
+    def case(index: int) -> Case[P]:
+        name = names[index % len(names)]
+        rng = random.Random(f"{name} {size} {seed} {index}")
+        rows, columns = _shape(rng, size) if vary else (size, size)
+        instance = problem.families[name](problem, rng, rows, columns)
+        return Case(f"{name}-{size}-{seed}-{index}", instance.with_rules(chosen))
+
+    return map(case, counting())
+
+
+def sweep(problem: type[P], cells: int, *, rules: Iterable[str] = ()) -> Iterator[P]:
+    """Every tiny board of up to `cells` cells, smallest first."""
+    require_at_most(integer(cells, "cells", least=1), MAX_SWEEP_CELLS, "cells in a sweep")
+    chosen = problem.valid_rules(rules)
+    return (b.with_rules(chosen) for size in range(1, cells + 1) for b in problem.all_of_size(size))
+
+
+def samples(problem: type[P], cells: int, count: int) -> Iterator[P]:
+    """The first `count` boards of the sweep at this size, then as many random ones."""
+    if cells <= MAX_SWEEP_CELLS:
+        yield from islice(problem.all_of_size(cells), count)
+    names = problem.usual_families or list(problem.families)
+    rng = random.Random(cells)
+    for name in islice(cycle(names), count):
+        yield problem.families[name](problem, rng, *rng.choice(shapes(cells)[:2]))
+
+
+def _shape(rng: random.Random, size: int) -> tuple[int, int]:
+    """Large sides are likelier, and squares too, since some judge formats have nothing else."""
+    rows, columns = (max(rng.randint(1, size), rng.randint(1, size)) for _ in range(2))
+    return (rows, rows) if rng.random() < 0.3 else (rows, columns)

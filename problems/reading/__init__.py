@@ -1,0 +1,1 @@
+"""The one reading layer: from bytes to lines, cells, numbers and graphs, for every format."""

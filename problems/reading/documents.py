@@ -1,0 +1,101 @@
+"""JSON text, parsed within the limits, and the fields of a document."""
+
+import json
+import re
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+import numpy as np
+
+from problems.errors import InputError, brief, unknown
+from problems.limits import MAX_JSON_DEPTH
+from problems.reading.source import Source
+
+VERSION = 1
+_STRING = re.compile(r'"(?:[^"\\]++|\\.)*+"?')
+_BLANK = re.compile(r"\s*")
+
+
+def looks_like_json(source: Source) -> bool:
+    return source.suffix in (".json", ".jsonl") or re.match(r"\s*[{\[]", source.text) is not None
+
+
+def documents(source: Source) -> Iterator[tuple[int, Any]]:
+    """Each JSON value of the file, with the line where it starts."""
+    text = source.text
+    _require_shallow(source)
+    decoder = json.JSONDecoder(object_pairs_hook=_unique_keys, parse_int=_short_integer)
+    position, line = 0, 1
+    while (start := _BLANK.match(text, position).end()) < len(text):  # type: ignore[union-attr]
+        line += text.count("\n", position, start)
+        try:
+            with source.at(line):
+                value, position = decoder.raw_decode(text, start)
+        except json.JSONDecodeError as error:
+            raise source.error(error.lineno, f"broken JSON: {error.msg}") from None
+        yield line, value
+        line += text.count("\n", start, position)
+
+
+def body(document: Any, problem: str) -> dict[str, Any]:
+    """The fields of an instance, once its version and its problem have been checked."""
+    if not isinstance(document, dict):
+        raise InputError('expected an object with the keys "version" and "problem"')
+    rest = dict(document)
+    version, named = rest.pop("version", None), rest.pop("problem", None)
+    if type(version) is not int or version < 1:
+        raise InputError(f'"version" must be {VERSION}, not {brief(version)}')
+    if version > VERSION:
+        raise InputError(f"format version {version} is from a newer solvetwice; upgrade to read it")
+    if named != problem:
+        raise InputError(f"this is an instance of {brief(named)}, not of {problem!r}")
+    return rest
+
+
+def require_keys(fields: Any, required: Iterable[str], optional: Iterable[str] = ()) -> None:
+    if not isinstance(fields, dict):
+        raise InputError(f"expected an object, not {brief(fields)}")
+    allowed = [*required, *optional]
+    for key in fields:
+        if key not in allowed:
+            raise unknown("key", key, allowed)
+    for key in required:
+        if key not in fields:
+            raise InputError(f"the key {key!r} is missing")
+
+
+def plain(value: Any) -> Any:
+    """A witness or a label in JSON's types. What has no such form becomes its text."""
+    if isinstance(value, np.ndarray | np.generic):
+        return value.tolist()
+    if isinstance(value, list | tuple):
+        return [plain(item) for item in value]
+    if isinstance(value, set | frozenset):
+        return sorted(map(plain, value), key=repr)
+    if isinstance(value, dict):
+        return {str(key): plain(item) for key, item in value.items()}
+    return value if value is None or isinstance(value, str | int | float) else str(value)
+
+
+def _require_shallow(source: Source) -> None:
+    text = np.frombuffer(_STRING.sub("", source.text).encode("ascii", "ignore"), dtype=np.uint8)
+    folded = text | 0x20  # [ and ] become { and }
+    brackets = folded[(folded == ord("{")) | (folded == ord("}"))]
+    depth = np.where(brackets == ord("{"), np.int8(1), np.int8(-1)).cumsum(dtype=np.int32)
+    if depth.max(initial=0) > MAX_JSON_DEPTH:
+        raise source.error(1, f"JSON nested {depth.max():,} deep: the limit is {MAX_JSON_DEPTH}")
+
+
+def _unique_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    fields: dict[str, Any] = {}
+    for key, value in pairs:
+        if key in fields:
+            raise InputError(f"the key {brief(key)} appears twice")
+        fields[key] = value
+    return fields
+
+
+def _short_integer(digits: str) -> int:
+    if len(digits) > 64:
+        raise InputError(f"{digits[:20]}... is too long for a number")
+    return int(digits)

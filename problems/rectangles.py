@@ -1,0 +1,55 @@
+"""The rectangles that sweeps and shrinkers go through."""
+
+from collections.abc import Iterator
+from itertools import combinations, product
+
+from problems.arguments import Cell
+
+Kept = list[int]
+
+
+def shapes(cells: int) -> list[tuple[int, int]]:
+    """Every (rows, columns) of this area, the squarest first."""
+    found = [(rows, cells // rows) for rows in range(1, cells + 1) if cells % rows == 0]
+    return sorted(found, key=sum)
+
+
+def marked_boards(cells: int) -> Iterator[tuple[int, int, tuple[Cell, ...]]]:
+    """Every rectangle of this area with every set of marked cells, fewest marks first."""
+    for marks in range(cells + 1):
+        for rows, columns in shapes(cells):
+            for marked in combinations(product(range(rows), range(columns)), marks):
+                yield rows, columns, marked
+
+
+def thinnings(length: int) -> Iterator[Kept]:
+    """What is left of range(length) without one run of it, the longest runs first."""
+    runs = {length >> shift for shift in range(1, length.bit_length())} | {3, 2, 1}
+    for run in sorted((run for run in runs if run < length), reverse=True):
+        starts = {*range(0, length - run, run if run > 3 else 1), length - run}
+        for start in sorted(starts, reverse=True):
+            yield [*range(start), *range(start + run, length)]
+
+
+def crops(rows: int, columns: int) -> Iterator[tuple[Kept, Kept]]:
+    """The rows and columns to keep: both at once (a square stays square), then each alone."""
+    for kept_rows in thinnings(rows):
+        dropped = rows - len(kept_rows)
+        yield kept_rows, list(range(columns))
+        for kept_columns in thinnings(columns):
+            if columns - len(kept_columns) == dropped:
+                yield kept_rows, kept_columns
+    for kept_columns in thinnings(columns):
+        yield list(range(rows)), kept_columns
+
+
+def moved(cells: frozenset[Cell], kept_rows: Kept, kept_columns: Kept) -> list[Cell]:
+    """Where the surviving cells stand after a crop."""
+    row_at = {old: new for new, old in enumerate(kept_rows)}
+    column_at = {old: new for new, old in enumerate(kept_columns)}
+    return [(row_at[r], column_at[c]) for r, c in cells if r in row_at and c in column_at]
+
+
+def picture_text(rows: int, columns: int, marked: frozenset[Cell]) -> str:
+    lines = ("".join(".#"[(r, c) in marked] for c in range(columns)) for r in range(rows))
+    return "\n".join(lines) + "\n"

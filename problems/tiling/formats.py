@@ -1,0 +1,124 @@
+"""Tiling files: the judge's format, pictures, drawn pieces and JSON."""
+
+from __future__ import annotations
+
+import re
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from problems.arguments import Cell, integer, sequence
+from problems.errors import InputError, brief
+from problems.limits import MAX_K, require_at_most
+from problems.reading.cells import below_title, coordinates, fields, numbers, whole_number
+from problems.reading.documents import plain, require_keys
+from problems.reading.grid import looks_like_picture, read_picture
+from problems.reading.source import Line, Source
+from problems.tiling.labels import Labels
+from problems.tiling.pieces import L_TROMINO, Piece
+
+if TYPE_CHECKING:
+    from problems.tiling.instance import Tiling
+
+FORMATS = ("judge", "picture")
+
+
+def detect(source: Source) -> str:
+    return "picture" if looks_like_picture(source) else "judge"
+
+
+def parse(cls: type[Tiling], source: Source, format: str) -> Tiling:
+    if format == "picture":
+        return cls.from_grid(*read_picture(source))
+    lines = below_title(source)
+    header = next(lines, Line(1, ""))
+    first = fields(header)
+    if len(first) == 3:
+        header, place = Line(header.number, first[0]), Line(header.number, " ".join(first[1:]))
+    else:
+        place = next(lines, Line(source.end, ""))
+    (k,) = numbers(source, header, 1, "`k`")
+    with source.at(header.number):
+        require_at_most(integer(k, "k", least=0), MAX_K, "for k")
+    if not place.text:
+        raise source.error(place.number, "the file ends before the hole's `row column`")
+    hole = coordinates(source, place, 2**k)
+    if extra := next(lines, None):
+        raise source.error(extra.number, f"expected the end of the file, not {brief(extra.text)}")
+    return cls.deficient(k, hole)
+
+
+def parse_pieces(source: Source) -> list[Piece]:
+    """Drawings parted by blank lines: `#` or `x` is a cell, and `.` or a blank is none.
+
+    A line `uses N` above or below a drawing asks for exactly N of that piece.
+    """
+    blocks: list[list[Line]] = []
+    for line in source.lines:
+        if not blocks or line.number > blocks[-1][-1].number + 1:
+            blocks.append([])
+        blocks[-1].append(line)
+    return [_drawn_piece(source, block) for block in blocks]
+
+
+def _drawn_piece(source: Source, block: list[Line]) -> Piece:
+    cells: list[Cell] = []
+    uses = None
+    spaced = all(re.fullmatch(r"\s*(\S\s+)*\S\s*|\s*uses.*", line.text) for line in block)
+    spaced &= any(re.search(r"[#xX.]\s[#xX.]", line.text) for line in block)
+    for r, (number, text) in enumerate(block):
+        if count := re.fullmatch(r"\s*uses\s+(\S+)\s*", text):
+            with source.at(number):
+                uses = whole_number(count[1])
+        elif re.fullmatch(r"[#xX.\s]+", text):
+            marks = text[::2] if spaced else text
+            cells += [(r, c) for c, mark in enumerate(marks) if mark in "#xX"]
+        else:
+            raise source.error(number, f"a piece is drawn with # and ., not {brief(text.strip())}")
+    with source.at(block[0].number):
+        return Piece(tuple(cells), uses)
+
+
+def judge_input(board: Tiling) -> str | None:
+    if board.k is None or board.features:
+        return None
+    ((r, c),) = board.holes
+    return f"{board.k}\n{r + 1} {c + 1}\n"
+
+
+def labels_from_text(text: str) -> Labels:
+    rows = [line.split() for line in text.splitlines() if line.strip()]
+    if not rows or len(set(map(len, rows))) > 1:
+        raise InputError("expected a grid of labels, or -1")
+    try:
+        return np.array(rows, dtype=np.int64)
+    except (ValueError, OverflowError):
+        raise InputError("expected a grid of labels, or -1") from None
+
+
+def to_json(board: Tiling) -> dict[str, Any]:
+    data = {"rows": board.rows, "columns": board.columns, "holes": plain(sorted(board.holes))}
+    if (board.pieces, board.rotations, board.reflections) == (L_TROMINO, True, True):
+        return data
+    pieces = [{"cells": plain(piece.cells), "uses": piece.uses} for piece in board.pieces]
+    return {
+        **data,
+        "pieces": pieces,
+        "rotations": board.rotations,
+        "reflections": board.reflections,
+    }
+
+
+def from_json(cls: type[Tiling], data: dict[str, Any]) -> Tiling:
+    require_keys(data, ["rows", "columns"], ["holes", "pieces", "rotations", "reflections"])
+    if isinstance(data.get("pieces", ""), str):
+        return cls.from_grid(**data)
+    pieces = [_json_piece(piece) for piece in sequence(data["pieces"], '"pieces"')]
+    return cls.from_grid(**{**data, "pieces": pieces})
+
+
+def _json_piece(data: Any) -> str | Piece:
+    if isinstance(data, str):
+        return data
+    require_keys(data, ["cells"], ["uses"])
+    return Piece(**data)
