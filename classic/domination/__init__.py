@@ -1,9 +1,10 @@
 """Methods for domination."""
 
+from classic.domination import graph
 from classic.domination.rows import rows
 from classic.domination.strips.method import diagram, strips
 from problems import Method
 
-METHODS: tuple[Method, ...] = (rows, strips, diagram)
+METHODS: tuple[Method, ...] = (rows, strips, diagram, *graph.METHODS)
 # What the plain name of a side means: the first of these that takes the instance.
-PREFERRED: tuple[Method, ...] = (strips, diagram)
+PREFERRED: tuple[Method, ...] = (strips, diagram, *graph.PREFERRED)

@@ -1,0 +1,151 @@
+"""A domination instance as arrays."""
+
+from collections.abc import Iterator
+from itertools import chain
+from typing import NamedTuple
+
+import numpy as np
+
+from classic.sparse import Flags, Indices, Integers, Lists, components, group
+from problems import Budget, Domination
+from problems.graph import MOVES, Node
+
+_SIDES = ((-1, 0), (0, -1), (0, 1), (1, 0))
+_BYTES_AN_ARC = 100  # at the peak, with the copies that reductions and searches make
+_NODES_A_SLICE = 2**14
+
+
+class Network(NamedTuple):
+    """Choose candidates of least total weight that cover every demand, and no two rivals.
+
+    A vertex is a demand if it has coverers. At first every vertex is one, and the unblocked ones
+    are candidates; reductions take these roles away one by one.
+    """
+
+    weight: Integers
+    candidate: Flags
+    covers: Lists  # the demands that a piece on each vertex meets, in rising order
+    coverers: Lists  # the same the other way round
+    rivals: Lists  # under `independent`, the candidates next to each candidate
+
+    @property
+    def size(self) -> int:
+        return len(self.weight)
+
+    def cost(self, chosen: Flags) -> int:
+        return int(self.weight[chosen].sum())
+
+    def links(self) -> Lists:
+        """For each vertex, those that share a constraint with it. Some are listed twice."""
+        relations = (self.covers, self.coverers, self.rivals)
+        owners = np.concatenate([lists.owners() for lists in relations])
+        return group(owners, np.concatenate([lists.items for lists in relations]), self.size)
+
+    def restricted(self, candidate: Flags, demand: Flags) -> "Network":
+        """The network in which only these vertices keep their roles."""
+        return Network(
+            self.weight,
+            candidate,
+            _between(self.covers, candidate, demand),
+            _between(self.coverers, demand, candidate),
+            _between(self.rivals, candidate, candidate),
+        )
+
+    def parts(self) -> Iterator[tuple[Indices, "Network"]]:
+        """Each connected part that has a candidate, with its vertices; the smallest first."""
+        found = components(self.links(), np.flatnonzero(self.candidate))
+        place = np.empty(self.size, np.int32)
+        for i in np.argsort(found.lengths(), kind="stable"):
+            vertices = np.sort(found.of(i))
+            place[vertices] = np.arange(len(vertices))
+            relations = (self.covers, self.coverers, self.rivals)
+            renumbered = (_renumbered(lists, vertices, place) for lists in relations)
+            yield vertices, Network(self.weight[vertices], self.candidate[vertices], *renumbered)
+
+
+def _between(lists: Lists, owners: Flags, items: Flags) -> Lists:
+    kept = np.repeat(owners, lists.lengths()) & items[lists.items]
+    return Lists(np.append(0, np.cumsum(kept))[lists.start], lists.items[kept])
+
+
+def _renumbered(lists: Lists, owners: Indices, place: Indices) -> Lists:
+    first, end = lists.start[owners], lists.start[owners + 1]
+    start = np.zeros(len(owners) + 1, np.int64)
+    np.cumsum(end - first, out=start[1:])
+    entries = np.repeat(first - start[:-1], end - first) + np.arange(start[-1])
+    return Lists(start, place[lists.items[entries]])
+
+
+def network_of(board: Domination, budget: Budget) -> Network:
+    if board.shape is None:
+        place = {node: i for i, node in enumerate(board.nodes)}
+        size, blocked = len(place), [place[node] for node in board.blocked]
+        batches = _graph_arcs(board, place)
+    else:
+        numbers = _numbers(board.shape)
+        size, blocked = numbers.size, [numbers[cell] for cell in board.blocked]
+        batches = _board_arcs(board.piece, numbers)
+    candidate = np.ones(size, np.bool_)
+    candidate[blocked] = False
+    arcs, count = [np.tile(np.arange(size, dtype=np.int32), (2, 1))], size
+    for batch in batches:
+        arcs.append(batch)
+        count += batch.shape[1]
+        budget.require(count * _BYTES_AN_ARC if count > 2**16 else 0)
+    tails, heads = np.concatenate(arcs, axis=1)
+    usable = candidate[tails]
+    tails, heads = tails[usable], heads[usable]
+    covers = group(heads, tails, size).inverse(size)
+    budget.require()
+    close = candidate[heads] & (tails != heads) & ("independent" in board.rules)
+    ends = tails[close], heads[close]
+    if "directed" in board.features:
+        ends = np.concatenate(ends), np.concatenate(ends[::-1])
+    rivals = group(*ends, size).inverse(size)
+    return Network(_weights(board, size), candidate, covers, covers.inverse(size), rivals)
+
+
+def nodes_of(board: Domination, chosen: Flags) -> list[Node]:
+    if board.shape is None:
+        return [board.nodes[i] for i in np.flatnonzero(chosen).tolist()]
+    return list(zip(*np.array(np.nonzero(chosen[_numbers(board.shape)])).tolist(), strict=True))
+
+
+def _numbers(shape: tuple[int, int]) -> Indices:
+    """A board's vertices are numbered along its short side, which is the best order to sweep."""
+    numbers = np.arange(shape[0] * shape[1], dtype=np.int32)
+    return numbers.reshape(shape, order="C" if shape[0] >= shape[1] else "F")
+
+
+def _weights(board: Domination, size: int) -> Integers:
+    if "weights" not in board.features:
+        return np.ones(size, np.int64)
+    weights = np.fromiter(board.weights.values(), np.int64, size)
+    if board.shape is not None:
+        weights[_numbers(board.shape).ravel()] = weights.copy()
+    return weights
+
+
+def _graph_arcs(board: Domination, place: dict[Node, int]) -> Iterator[Indices]:
+    for first in range(0, len(place), _NODES_A_SLICE):
+        reached = [board.successors(node) for node in board.nodes[first : first + _NODES_A_SLICE]]
+        tails = np.repeat(first + np.arange(len(reached)), [len(each) for each in reached])
+        heads = [place[node] for node in chain.from_iterable(reached)]
+        yield np.array([tails, heads], np.int32)
+
+
+def _board_arcs(piece: str | None, numbers: Indices) -> Iterator[Indices]:
+    steps, slides = MOVES[piece] if piece else (_SIDES, False)
+    rows, columns = numbers.shape
+    for step in steps:
+        for distance in range(1, max(rows, columns) if slides else 2):
+            down, right = step[0] * distance, step[1] * distance
+            if abs(down) >= rows or abs(right) >= columns:
+                break
+            tails = numbers[_shifted(rows, -down), _shifted(columns, -right)]
+            heads = numbers[_shifted(rows, down), _shifted(columns, right)]
+            yield np.stack([tails.ravel(), heads.ravel()])
+
+
+def _shifted(length: int, by: int) -> slice:
+    return slice(max(0, by), length + min(0, by))

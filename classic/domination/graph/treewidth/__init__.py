@@ -1,0 +1,183 @@
+"""Dynamic programming over a tree decomposition."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from classic.domination.graph.standing import Standing
+from classic.domination.graph.treewidth.join import COVERED, KEY, LEFT, RIGHT, ROW, Closing, join
+from classic.domination.graph.treewidth.order import best_order
+from classic.sparse import Flags, Indices, Integers
+from classic.turns import Steps, finish
+from problems import Budget
+
+_GIVEN = -1  # the maker of a table that lists choices of pieces, and comes from no join
+_MOST_NEW = 6  # candidates brought in by one join
+
+
+class _Table(NamedTuple):
+    rows: Integers
+    decided: int  # the slots whose piece bits it sets or clears; of the others it says nothing
+    maker: int
+
+
+class _Join(NamedTuple):
+    """What is kept of a join, to trace placements back through it."""
+
+    origins: Indices
+    left: int  # the makers of the two tables
+    right: int
+    vertex: int
+
+
+class Elimination:
+    """The optimal placements of a connected network, by closing its vertices one at a time.
+
+    A table stands for a set of closed vertices, all covered, and has a row for each state of the
+    open vertices that they touch. To close a vertex, join the tables that mention it, decide the
+    candidates around it, and keep the rows in which it is covered.
+    """
+
+    def __init__(self, standing: Standing, budget: Budget, ties: bool) -> None:
+        self.standing, self.budget, self.ties = standing, budget, ties
+        self._joins: list[_Join] = []
+
+    def warm_up(self) -> None:
+        finish(self.optimise(), self.budget)
+
+    def optimise(self) -> Steps["Elimination"]:
+        net = self.standing.net
+        bags = (yield from best_order(net)).bags
+        turn, slot = [0] * net.size, [0] * net.size
+        for i, (vertex, *later) in reversed(list(enumerate(bags))):
+            used = sum(1 << slot[other] for other in later)
+            turn[vertex], slot[vertex] = i, (~used & used + 1).bit_length() - 1
+            yield 3000
+        inbox: dict[int, list[_Table]] = defaultdict(list)
+        for bag in bags:
+            table = yield from self._close(bag[0], {v: slot[v] for v in bag}, inbox.pop(bag[0], []))
+            if not len(table.rows):
+                break
+            if len(bag) > 1:
+                inbox[min(bag[1:], key=turn.__getitem__)].append(table)
+        else:
+            if self.ties:
+                yield from self._prune()
+            self.standing.offer(next(self.placements()))
+        self.standing.prove(self.standing.value)
+        return self
+
+    def _close(self, vertex: int, slots: dict[int, int], tables: list[_Table]) -> Steps[_Table]:
+        net = self.standing.net
+        effects = np.zeros(COVERED, np.int64)
+        for each, slot in slots.items():
+            covered, barred = _bits(net.covers.of(each), slots), _bits(net.rivals.of(each), slots)
+            effects[slot] = covered << COVERED | barred
+        own = 1 << slots[vertex]
+        wanted = _bits(net.coverers.of(vertex), slots) | _bits(net.rivals.of(vertex), slots)
+        wanted |= own * bool(net.candidate[vertex])
+        tables.sort(key=lambda table: -len(table.rows))
+        for table in tables:
+            wanted &= ~table.decided
+        new = [1 << slot for slot in slots.values() if wanted >> slot & 1]
+        tables += [_choices(new[i : i + _MOST_NEW]) for i in range(0, len(new), _MOST_NEW)]
+        tables += [_choices([]) for _ in range(2 - len(tables))]
+        needed = own << COVERED if len(net.coverers.of(vertex)) else 0
+        last = Closing(own, own << COVERED, int(net.weight[vertex]), needed)
+        left = tables[0]
+        for right in tables[1:]:
+            closing = last if right is tables[-1] else Closing()
+            shared = left.decided & right.decided
+            rows, origins = yield from join(
+                left.rows, right.rows, shared, effects, closing, self.ties, self.budget
+            )
+            self._joins.append(_Join(origins, left.maker, right.maker, vertex))
+            left = _Table(
+                rows, (left.decided | right.decided) & ~closing.piece, len(self._joins) - 1
+            )
+        return left
+
+    def _origins(self, maker: int, row: int) -> list[list[int]]:
+        origins = self._joins[maker].origins
+        first, end = origins[:, ROW].searchsorted((row, row + 1)) if self.ties else (row, row + 1)
+        return origins[first:end].tolist()
+
+    def placements(self) -> Iterator[Flags]:
+        """Each optimal placement; without `ties`, one. The last join has one row, their root.
+
+        A depth-first walk. Its list of rows still to trace is linked, so that branches share it.
+        """
+        chosen = np.zeros(self.standing.net.size, np.bool_)
+        root = len(self._joins) - 1
+        stack: list[tuple[int, list[int], _Agenda]] = [
+            (root, each, None) for each in self._origins(root, 0)
+        ]
+        while stack:
+            maker, (_, left, right, piece), agenda = stack.pop()
+            step = self._joins[maker]
+            if maker == root or self._joins[maker + 1].vertex != step.vertex:
+                chosen[step.vertex] = piece
+            for source, row in ((step.left, left), (step.right, right)):
+                if source != _GIVEN:
+                    agenda = source, row, agenda
+            if agenda is None:
+                yield chosen.copy()
+            else:
+                maker, row, agenda = agenda
+                stack += [(maker, each, agenda) for each in self._origins(maker, row)]
+
+    def count(self) -> Steps[int]:
+        yield from self.optimise()
+        if self.standing.chosen is None:
+            return 0
+        counts: dict[int, np.ndarray] = {}
+        for maker, (origins, left, right, _) in enumerate(self._joins):
+            ways = np.ones(len(origins), object)
+            for source, side in ((left, LEFT), (right, RIGHT)):
+                if source != _GIVEN:
+                    ways *= counts.pop(source)[origins[:, side]]
+            counts[maker] = np.zeros(origins[-1, ROW] + 1, object)
+            np.add.at(counts[maker], origins[:, ROW], ways)
+            yield 20_000 + 200 * len(origins)
+        return counts[maker][0]
+
+    def _prune(self) -> Steps[None]:
+        """Keep only the few rows that optimal placements pass through, renumbered and sorted."""
+        used = {len(self._joins) - 1: np.zeros(1, np.int32)}
+        for maker in reversed(range(len(self._joins))):
+            step, rows = self._joins[maker], used.pop(maker)
+            place = rows.searchsorted(step.origins[:, ROW]) % len(rows)
+            kept = np.flatnonzero(rows[place] == step.origins[:, ROW])
+            kept = kept[place[kept].argsort(kind="stable")]
+            origins = np.asfortranarray(step.origins[kept])
+            origins[:, ROW] = place[kept]
+            for source, side in ((step.left, LEFT), (step.right, RIGHT)):
+                if source != _GIVEN:
+                    used[source], origins[:, side] = np.unique(
+                        origins[:, side], return_inverse=True
+                    )
+            self._joins[maker] = step._replace(origins=origins)
+            yield 60_000 + 30 * len(step.origins)
+
+
+_Agenda = tuple[int, int, "_Agenda"] | None
+
+
+def _bits(vertices: Indices, slots: dict[int, int]) -> int:
+    """The slots of those of these sorted vertices that are in the bag."""
+    if len(vertices) > 100:  # a hub is in many bags, and must not be read through for each
+        bag = np.fromiter(slots, np.int32)
+        vertices = bag[vertices[vertices.searchsorted(bag) % len(vertices)] == bag]
+    return sum(1 << slots[vertex] for vertex in slots.keys() & vertices.tolist())
+
+
+def _choices(bits: list[int]) -> _Table:
+    """Every choice of pieces on these slots."""
+    keys = [0]
+    for bit in bits:
+        keys += [key | bit for key in keys]
+    rows = np.zeros((len(keys), 2), np.int64)
+    rows[:, KEY] = keys
+    return _Table(rows, sum(bits), _GIVEN)
