@@ -1,8 +1,8 @@
 """Classic methods for the connected equal-sum cut."""
 
-from classic.cut import dfs, subsets
+from classic.cut import dfs, frontier, subsets
 from problems import Method
 
-METHODS: tuple[Method, ...] = (dfs.dfs, subsets.subsets)
+METHODS: tuple[Method, ...] = (dfs.dfs, subsets.subsets, frontier.frontier)
 # What the plain name of a side means: the first of these that takes the instance.
-PREFERRED: tuple[Method, ...] = (subsets.subsets,)
+PREFERRED: tuple[Method, ...] = (frontier.frontier, subsets.subsets)

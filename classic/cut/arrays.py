@@ -11,7 +11,8 @@ from problems import Cut
 class Arrays(NamedTuple):
     """The neighbours of v are `adjacent[start[v] : start[v + 1]]`.
 
-    The root's part must have a sum from `low` to `high`; an odd total can leave `low > high`.
+    The values are the instance's, divided by their greatest common divisor. The root's part must
+    have a sum from `low` to `high`; an odd total can leave `low > high`.
     """
 
     values: np.ndarray
@@ -28,15 +29,16 @@ def as_arrays(cut: Cut) -> Arrays:
     # Negating every value keeps every cut, and lets a search count on heavy nodes to help.
     sign = -1 if cut.total < 0 else 1
     values = sign * np.fromiter(cut.values.values(), np.int64, len(cut.nodes))
+    unit = int(np.gcd.reduce(values)) or 1
     start, adjacent = _grid_edges(cut, *cut.shape) if cut.shape else _graph_edges(cut)
     total = abs(cut.total)
     return Arrays(
-        values,
+        values // unit,
         start,
         adjacent,
         root=cut.nodes.index(cut.root),
-        low=(total - cut.tolerance + 1) // 2,
-        high=(total + cut.tolerance) // 2,
+        low=-((cut.tolerance - total) // (2 * unit)),
+        high=(total + cut.tolerance) // (2 * unit),
         whole_rest="split-rest" not in cut.rules,
         walk="path" in cut.rules,
     )

@@ -6,6 +6,7 @@ import networkx as nx
 import pytest
 
 from classic.cut import METHODS, PREFERRED
+from classic.cut.frontier import frontier
 from problems import Budget, Cut
 from tests.oracle import brute_force
 
@@ -36,7 +37,7 @@ def test_optimum_count_and_solutions_match_brute_force(rules):
         optimum, parts = brute_force(cut)
         for task in ("solve", "count", "solutions"):
             assert any(method.refusal(cut, task) is None for method in PREFERRED)
-        for method in METHODS:
+        for method in (*METHODS, frontier.configure(search=False)):
             if method.refusal(cut) is None:
                 result = method.solve(cut, Budget())
                 assert result.status == ("optimal" if parts else "infeasible"), (method.name, cut)

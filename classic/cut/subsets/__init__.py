@@ -16,7 +16,7 @@ def close(progress: Progress, rounds: int | None = None) -> None:
         return
     improver = Growth(progress.board, progress.sides, sizes[0], sizes[-1])
     climber = None
-    for _ in range(rounds) if rounds else count():
+    for _ in count() if rounds is None else range(rounds):
         progress.budget.require()
         improver.least, improver.most = sizes[0], sizes[-1]
         _advance(improver, progress)

@@ -1,0 +1,50 @@
+"""Search and dynamic programming over a frontier diagram."""
+
+from collections.abc import Iterator
+
+from classic.cut.frontier.order import too_wide
+from classic.cut.frontier.solver import Solver
+from classic.cut.progress import Progress
+from classic.cut.subsets import subsets
+from problems import Budget, Cut, Result, algorithm
+from problems.graph import Node
+
+
+def _count(cut: Cut, budget: Budget, *, search: bool = True, sweep: bool = True) -> int:
+    solver = Solver(Progress(cut, budget), search, sweep)
+    solver.close()
+    return solver.count()
+
+
+def _solutions(
+    cut: Cut, budget: Budget, *, search: bool = True, sweep: bool = True
+) -> Iterator[list[Node]]:
+    progress = Progress(cut, budget)
+    solver = Solver(progress, search, sweep)
+    solver.close()
+    return map(progress.witness, solver.optimal_parts())
+
+
+def _warm_up() -> None:
+    subsets.warm_up()
+    cut = Cut.from_grid([[1, 1]])
+    frontier.solve(cut, Budget())
+    frontier.configure(search=False).solve(cut, Budget())
+
+
+@algorithm(
+    supports=("split-rest", "tolerance", "missing-cells"),
+    reach=too_wide,
+    warm_up=_warm_up,
+    count=_count,
+    solutions=_solutions,
+)
+def frontier(cut: Cut, budget: Budget, *, search: bool = True, sweep: bool = True) -> Result:
+    """Search, then dynamic programming, over a decision diagram of all the connected splits.
+
+    The diagram has about 3^w states a node, for a frontier of w nodes. A depth-first search with
+    bounds on the sum settles most instances. Where many sums come close and none fits, a sweep
+    computes all the sums as bitsets, in time proportional to states x sizes x total. `search`
+    switches the search that comes first, and `sweep` the sweep; what remains open is searched.
+    """
+    return Progress(cut, budget).result_of(lambda progress: Solver(progress, search, sweep).close())

@@ -1,0 +1,84 @@
+"""A decision diagram whose paths are the ways to split the graph, whatever their sums."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+
+from classic.cut.frontier.order import Step
+from classic.cut.frontier.states import DEAD, EMPTY, expand, merge
+from classic.cut.sums import IN, OPEN, OUT
+from problems import Budget
+
+_LOOK_AT_MEMORY = 2**14  # states in a layer; below that, asking costs more than it can matter
+
+
+@dataclass(frozen=True)
+class Diagram:
+    """Layer i decides `nodes[i]`. `layers[i][state, side]` is a state of the next layer, or DEAD.
+
+    The first layer has one state, so has the end, and every state lies on a path between them.
+    `layers` are views of `children`, in which layer i starts at `first[i]`.
+    """
+
+    nodes: np.ndarray
+    values: np.ndarray
+    children: np.ndarray
+    first: np.ndarray
+    layers: list[np.ndarray]
+
+    def part(self, sides: np.ndarray) -> np.ndarray:
+        """The root's part, from the side taken in each layer."""
+        return np.sort(self.nodes[sides == IN])
+
+    def states(self, layer: int) -> int:
+        return len(self.layers[layer]) if layer < len(self.layers) else 1
+
+
+def build(
+    steps: Sequence[Step], values: np.ndarray, sides: np.ndarray, whole_rest: bool, budget: Budget
+) -> Diagram | None:
+    """The diagram of the splits that respect `sides`, or None if there is none.
+
+    One path may leave the rest empty: the sizes that are searched rule it out.
+    """
+    layers = []
+    states, total = np.array([EMPTY], np.int64), 0
+    for node, slot, touching, leaving, _ in steps:
+        total += len(states)
+        # Room for this step, and for the copy that the end makes of all the layers.
+        budget.require(80 * len(states) + 8 * total if len(states) > _LOOK_AT_MEMORY else 0)
+        children, states = expand(states, slot, touching, leaving, int(sides[node]), whole_rest)
+        layers.append(children)
+
+    names = np.zeros(len(states), np.int32)
+    for i in reversed(range(len(layers))):
+        budget.require()
+        merged, names = merge(layers[i], names)
+        layers[i], names = _by_child(merged, names)
+    if names[0] == DEAD:
+        return None
+    return _assembled(np.array([step.node for step in steps]), values, layers)
+
+
+def without_edges(values: np.ndarray, sides: np.ndarray) -> Diagram:
+    """The diagram of all the subsets that respect `sides`, connected or not."""
+    allowed = (sides[:, None] == (OUT, IN)) | (sides[:, None] == OPEN)
+    layers = np.where(allowed, 0, DEAD).astype(np.int32)[:, None]
+    return _assembled(np.arange(len(values)), values, list(layers))
+
+
+def _by_child(layer: np.ndarray, names: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Put states with a child in common side by side, so that a pass finds it in the cache."""
+    order = np.where(layer[:, IN] == DEAD, layer[:, OUT], layer[:, IN]).argsort(kind="stable")
+    place = np.full(len(order) + 1, DEAD, np.int32)  # the extra entry is where DEAD points
+    place[order] = np.arange(len(order))
+    return layer.take(order, axis=0), place[names]
+
+
+def _assembled(nodes: np.ndarray, values: np.ndarray, layers: list[np.ndarray]) -> Diagram:
+    children = np.concatenate(layers)
+    first = np.cumsum([0, *map(len, layers)])
+    views = [children[start:end] for start, end in pairwise(first.tolist())]
+    return Diagram(nodes, values[nodes], children, first, views)

@@ -1,0 +1,129 @@
+"""What the decided nodes mean for the others, in two words of four bits a slot.
+
+`labels` gives each frontier node the lowest slot of its component, and 15 to a free slot. `sides`
+has bit OUT or IN of each slot in use, and above the slots a bit for each side that is closed: its
+one component has left the frontier. A rest that may fall apart is not recorded at all.
+"""
+
+import numpy as np
+from numba.cpython.unsafe.numbers import trailing_zeros
+
+from classic.cut.sums import IN, OPEN, OUT
+from classic.jit import inline, kernel
+
+DEAD = -1  # in place of a child: no cut goes that way
+EMPTY = (2**60 - 1, 0)
+
+_SLOTS = 0x111_1111_1111_1111
+_CLOSED = 1 << 60
+
+
+@kernel
+def expand(
+    states: np.ndarray, slot: int, touching: int, leaving: int, forced: int, whole_rest: bool
+) -> tuple[np.ndarray, np.ndarray]:
+    """Decide one node in each state. Returns the states' children by side, and the new states."""
+    children = np.full((len(states), 2), DEAD, np.int32)
+    following = np.empty((2 * len(states), 2), np.int64)
+    table, count = _table_for(len(following)), 0
+    for i in range(len(states)):
+        for side in (OUT, IN):
+            labels, sides = states[i, 0], states[i, 1]
+            if (forced != OPEN and forced != side) or sides & _CLOSED << side:
+                continue
+            if side == IN or whole_rest:
+                labels = _joined(labels, 1 << 4 * slot, touching & sides >> side)
+                sides |= 1 << 4 * slot + side
+            labels, sides = _released(labels, sides, leaving)
+            if sides != DEAD:
+                children[i, side] = index = _intern(table, following, count, labels, sides)
+                count = max(count, index + 1)
+    return children, following[:count]
+
+
+@kernel
+def merge(children: np.ndarray, renamed: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Rename a layer's children, drop its dead states and merge those with the same children.
+
+    Returns the smaller layer and the new name of each old state.
+    """
+    merged = np.empty_like(children)
+    names = np.full(len(children), DEAD, np.int32)
+    table, count = _table_for(len(children)), 0
+    for i in range(len(children)):
+        without = DEAD if children[i, OUT] == DEAD else renamed[children[i, OUT]]
+        within = DEAD if children[i, IN] == DEAD else renamed[children[i, IN]]
+        if without != DEAD or within != DEAD:
+            names[i] = _intern(table, merged, count, without, within)
+            count = max(count, names[i] + 1)
+    return merged[:count], names
+
+
+@kernel
+def _joined(labels: int, newcomer: int, neighbours: int) -> int:
+    """Make one component of the newcomer's slot and the components of its neighbours."""
+    group = newcomer
+    while neighbours:
+        group |= _component(labels, trailing_zeros(neighbours))
+        neighbours &= ~group
+    return _labelled(labels, group)
+
+
+@kernel
+def _released(labels: int, sides: int, leaving: int) -> tuple[int, int]:
+    """Free the slots that leave. `sides` is DEAD if that strands a component."""
+    waiting = leaving & (sides | sides >> 1)
+    while waiting:
+        at = trailing_zeros(waiting)
+        side = sides >> at + IN & 1
+        group = _component(labels, at)
+        waiting &= ~group
+        labels |= group * 15
+        sides &= ~((group & leaving) << side)
+        if group & ~leaving:
+            labels = _labelled(labels, group & ~leaving)
+        elif sides >> side & _SLOTS:
+            return labels, DEAD
+        else:
+            sides |= _CLOSED << side
+    return labels, sides
+
+
+@kernel
+def _component(labels: int, at: int) -> int:
+    """The slots that have the same label as the one at bit `at`."""
+    different = labels ^ (labels >> at & 15) * _SLOTS
+    different |= different >> 1
+    return ~(different | different >> 2) & _SLOTS
+
+
+@kernel
+def _labelled(labels: int, group: int) -> int:
+    return labels & ~(group * 15) | group * (trailing_zeros(group) >> 2)
+
+
+@kernel
+def _table_for(entries: int) -> np.ndarray:
+    size = 2
+    while size < 2 * entries:
+        size *= 2
+    return np.full(size, -1, np.int32)
+
+
+@inline
+def _intern(table: np.ndarray, pairs: np.ndarray, count: int, first: int, second: int) -> int:
+    """The index of a pair among the first `count`; a new one is put at `count`."""
+    at = scramble(first, second) & len(table) - 1
+    while table[at] >= 0 and (pairs[table[at], 0] != first or pairs[table[at], 1] != second):
+        at = at + 1 & len(table) - 1
+    if table[at] < 0:
+        table[at], pairs[count, 0], pairs[count, 1] = count, first, second
+    return table[at]
+
+
+@kernel
+def scramble(first: int, second: int) -> np.int64:
+    """A hash of two words, 32 bits long."""
+    mixed = np.uint64(first) * np.uint64(0x9E3779B97F4A7C15) + np.uint64(second)
+    mixed = (mixed ^ mixed >> np.uint64(32)) * np.uint64(0xD6E8FEB86659FD93)
+    return np.int64(mixed >> np.uint64(32))
