@@ -1,6 +1,7 @@
 """Which strips to use on a board, and for how long: cheap ones first, then wider ones."""
 
 import math
+from collections.abc import Iterator
 from functools import cached_property
 
 import numpy as np
@@ -44,7 +45,7 @@ class Plan:
             if self.record.closed:
                 return
             self._bound(edges)
-            self._widen_beam(edges, self._seconds(rungs[i]) / 2 if i < len(rungs) else math.inf)
+            self._widen_beam(edges, self._seconds(rungs[i]) / 3 if i < len(rungs) else math.inf)
 
     def approximate(self) -> None:
         """Tune the bound and improve the draft in turn, with wider and wider strips."""
@@ -65,7 +66,7 @@ class Plan:
     def tightest_sweep(self) -> Sweep:
         edges = even_edges(self.width, 1 if self.width <= _WIDEST_UNCUT else 2)
         if len(edges) > 2:
-            for _ in self.seams.tune(edges, self._steps(edges)):
+            for _ in self._tune(edges):
                 pass
         return Sweep(self.seams, edges)
 
@@ -95,7 +96,7 @@ class Plan:
     def _bound(self, edges: list[int]) -> None:
         """Tune the seams of a rung. If it has none, its one strip solves the board."""
         if len(edges) > 2:
-            for bound in self.seams.tune(edges, self._steps(edges)):
+            for bound in self._tune(edges):
                 self.record.raise_bound(bound)
                 if self.record.closed:
                     break
@@ -105,6 +106,13 @@ class Plan:
             raise Infeasible
         self.record.raise_bound(in_pieces(strip.bound))
         self.record.offer(np.equal(strip.trace(), PLACE))
+
+    def _tune(self, edges: list[int]) -> Iterator[int]:
+        if self._steps(edges) == _FEWEST_STEPS and edges[1] >= 10:
+            # Steps are dear here, so strips of half the width bring the prices near first.
+            halves = even_edges(self.width, 2 * (len(edges) - 1))
+            yield from self.seams.tune(halves, _MOST_STEPS)
+        yield from self.seams.tune(edges, self._steps(edges))
 
     def _widen_beam(self, edges: list[int], patience: float) -> None:
         """Look for a better placement with ever more frontiers, until none has to be dropped."""

@@ -45,11 +45,9 @@ class Strip:
         self.costs, self.independent, self.budget = costs, independent, budget
         self.rows, self.width, _ = costs.shape
         size = int(STATES[self.width]) + LANES
-        self._block = min(self.rows, max(math.isqrt(self.rows), _BLOCK_BYTES // (2 * size)))
+        self._block = _block_rows(self.rows, 2 * size, budget)
         blocks = -(-self.rows // self._block)
         self._slice = max(1, _ENTRIES_PER_SLICE // (size + 16 * LANES))
-        needed = 2 * size * (self._block + blocks + 5)
-        budget.require(needed if needed > _UNCHECKED_BYTES else 0)
         self._digits = last_digits(self.width - 1)
         self._within = self.scratch(2)
         self._tables = np.empty((self._block + 1, size), np.uint16)
@@ -106,3 +104,14 @@ class Strip:
             last = min(first + self._slice, bottom)
             tables = self._tables[first - top : last - top + 1]
             yield slice(first, last), tables, self.bases[first : last + 1]
+
+
+def _block_rows(rows: int, table_bytes: int, budget: Budget) -> int:
+    """How many rows' tables to hold at a time; raises LimitReached if too few would fit."""
+    working = 5  # tables besides those of the rows
+    if (rows + working) * table_bytes < _UNCHECKED_BYTES:
+        return rows
+    roomy = min(_BLOCK_BYTES, budget.free_bytes() // 4) // table_bytes
+    block = min(rows, max(roomy, math.isqrt(rows)))
+    budget.require((block + rows // block + working) * table_bytes)
+    return block
