@@ -36,6 +36,10 @@ class Progress:
         if first == 0 and self.sizes:
             self.budget.note(bound=self.sizes[0])
 
+    def keep(self, possible: list[int]) -> None:
+        """No cut has a size but these."""
+        self.sizes[:] = sorted(set(self.sizes).intersection(possible))
+
     def witness(self, part: np.ndarray) -> list[Node]:
         nodes = self.cut.nodes
         return [nodes[v] for v in part.tolist()]

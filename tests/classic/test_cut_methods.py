@@ -6,7 +6,9 @@ import networkx as nx
 import pytest
 
 from classic.cut import METHODS, PREFERRED
+from classic.cut.dfs import dfs
 from classic.cut.frontier import frontier
+from classic.cut.subsets import subsets
 from problems import Budget, Cut
 from tests.oracle import brute_force
 
@@ -50,3 +52,45 @@ def test_optimum_count_and_solutions_match_brute_force(rules):
                 method.solutions(cut, Budget(), listed.append)
                 assert [cut.check(witness) for witness in listed] == [optimum] * len(parts)
                 assert set(map(frozenset, listed)) == parts
+
+
+@pytest.mark.parametrize(
+    ("grid", "published", "stated"),
+    [
+        ([[10, 1, 52], [20, 30, 1], [1, 2, 3]], 3, 3),
+        ([[1, 1, 1, 1], [1, 30, 80, 2], [1, 1, 1, 100]], 10, 10),
+        ([[1, 1], [1, 3]], None, 3),
+        ([[1, 4, 3], [2, 1, 1]], 3, None),
+    ],
+)
+def test_the_article_solves_path_with_split_rest(grid, published, stated):
+    assert dfs.solve(Cut.from_grid(grid, ["path", "split-rest"]), Budget()).value == published
+    for method in PREFERRED:
+        assert method.solve(Cut.from_grid(grid), Budget()).value == stated
+
+
+def test_dfs_skips_what_it_cannot_answer():
+    assert "path" in dfs.refusal(Cut.from_grid([[1, 1]]))
+    assert "positive" in dfs.refusal(Cut.from_grid([[1, 0, 1]], ["path"]))
+
+
+@pytest.mark.parametrize("rules", RULES[2:], ids=str)
+def test_subsets_and_dfs_agree_on_paths_long_enough_to_prune(rules):
+    rng = random.Random(str(rules))
+    for _ in range(60):
+        high = rng.choice([3, 30, 3000])
+        grid = [[rng.randint(1, high) for _ in range(5)] for _ in range(5)]
+        cut = Cut.from_grid(grid, rules, tolerance=rng.choice([1, 4]))
+        assert subsets.solve(cut, Budget()).value == dfs.solve(cut, Budget()).value
+
+
+@pytest.mark.parametrize("method", METHODS, ids=lambda method: method.name)
+def test_with_no_time_a_method_claims_nothing_but_a_bound(method):
+    result = method.solve(Cut.from_grid([[1] * 6] * 6, method.requires), Budget(0))
+    assert result.status == "unknown"
+    assert result.bound in (None, 18)
+
+
+@pytest.mark.parametrize("method", METHODS, ids=lambda method: method.name)
+def test_a_part_can_be_deeper_than_the_stack(method):
+    assert method.solve(Cut.from_grid([[1] * 3000], method.requires), Budget()).value == 1500

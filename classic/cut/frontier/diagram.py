@@ -12,6 +12,7 @@ from classic.cut.sums import IN, OPEN, OUT
 from problems import Budget
 
 _LOOK_AT_MEMORY = 2**14  # states in a layer; below that, asking costs more than it can matter
+_CACHED = 2**8  # states in a layer; below that, their order is of no account
 
 
 @dataclass(frozen=True)
@@ -56,7 +57,7 @@ def build(
     for i in reversed(range(len(layers))):
         budget.require()
         merged, names = merge(layers[i], names)
-        layers[i], names = _by_child(merged, names)
+        layers[i], names = _by_child(merged, names) if len(merged) > _CACHED else (merged, names)
     if names[0] == DEAD:
         return None
     return _assembled(np.array([step.node for step in steps]), values, layers)

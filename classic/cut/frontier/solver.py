@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import replace
 from functools import cached_property
 from itertools import count
 
@@ -13,6 +14,7 @@ from classic.cut.frontier.counting import count_parts
 from classic.cut.frontier.diagram import Diagram, build, without_edges
 from classic.cut.frontier.order import Step, expected_states, plan
 from classic.cut.frontier.search import Search
+from classic.cut.frontier.squeeze import squeezed
 from classic.cut.frontier.sweep import Sweep
 from classic.cut.frontier.windows import LARGEST_SUM
 from classic.cut.progress import Progress
@@ -22,7 +24,8 @@ _BOUNDS_BYTES = 2**24
 _STATES_A_GROWTH_ROUND = 2_000_000  # expected states that cost some tens of rounds of `subsets`
 _STATES_A_SEARCH_ROUND = 20_000  # the first search then costs a few times as much as the diagram
 _WORDS_A_SEARCH_ROUND = 200_000_000  # a sweep then costs ten times the search before it
-_CHEAP_SWEEP = 40_000_000
+_CHEAP_SWEEP = 40_000_000  # words; before a dearer one, ask whether any size has a cut
+_MANY_SIZES = 12  # the cost of a sweep levels off at about this many
 
 
 class Solver:
@@ -41,10 +44,10 @@ class Solver:
             subsets.close(progress, expected_states(self._steps) // _STATES_A_GROWTH_ROUND)
         try:
             if sizes and self._diagram is None:
-                progress.refute(sizes[0], sizes[-1])
+                progress.keep([])
             if sizes and self._searches_first:
                 self._search(1 + len(self._paths.children) // _STATES_A_SEARCH_ROUND)
-            if sizes and self._sweeps and np.abs(self._board.values).sum() < LARGEST_SUM:
+            if sizes and self._sweeps:
                 with suppress(LimitReached):
                     self._sweep()
             self._search(None)
@@ -118,37 +121,32 @@ class Solver:
         return True
 
     def _sweep(self) -> None:
-        """Sweep two sizes at a time, until that has cost a third of sweeping them all at once."""
-        progress, sizes = self._progress, self._progress.sizes
-        self._refute_by_values()
-        if not sizes:
+        """Sweep two sizes at a time while that is cheap beside sweeping them all, then many."""
+        progress, sizes, budget = self._progress, self._progress.sizes, self._budget
+        values, sums = squeezed(self._board.values, *self._sums)
+        if np.abs(values).sum() >= LARGEST_SUM:
             return
-        allowance = self._sweep_of(sizes[0], sizes[-1]).cost // 3
-        may_be_infeasible = progress.best is None and allowance > _CHEAP_SWEEP // 3
+        diagram = replace(self._paths, values=values[self._paths.nodes])
+
+        def sweep_of(batch: list[int]) -> Sweep:
+            return Sweep(diagram, (batch[0], batch[-1]), sums, budget)
+
+        any_subset = without_edges(values, progress.sides)
+        progress.keep(Sweep(any_subset, (sizes[0], sizes[-1]), sums, budget).sizes())
+        allowance = sweep_of(sizes).cost // 5 if sizes else 0
+        may_be_infeasible, many = progress.best is None, _MANY_SIZES
         while sizes:
-            least, most = sizes[0], sizes[:2][-1]
-            sweep = self._sweep_of(least, most)
+            sweep = sweep_of(batch := sizes[:2])
             allowance -= sweep.cost
+            if allowance < 0 and (wider := sweep_of(sizes[:many])).fits():
+                sweep, batch, many = wider, sizes[:many], 2 * many
             if may_be_infeasible and sweep.cost > _CHEAP_SWEEP:
                 may_be_infeasible = False
-                if not Sweep(self._paths, None, self._sums, self._budget).sizes():
-                    progress.refute(sizes[0], sizes[-1])
-            if sizes and allowance < 0 and (whole := self._sweep_of(least, sizes[-1])).fits():
-                sweep, most = whole, sizes[-1]
+                if not Sweep(diagram, None, sums, budget).sizes():
+                    progress.keep([])
             if self._searches_first:
                 self._search(sweep.cost // _WORDS_A_SEARCH_ROUND)
-            if sizes and sizes[0] <= most:
+            if sizes and sizes[0] <= batch[-1]:
                 if (sides := sweep.smallest_path()) is not None:
-                    progress.improve(self._paths.part(np.array(sides)))
-                progress.refute(least, most)
-
-    def _sweep_of(self, least: int, most: int) -> Sweep:
-        return Sweep(self._paths, (least, most), self._sums, self._budget)
-
-    def _refute_by_values(self) -> None:
-        """Drop the sizes that no subset of the right sum has, connected or not."""
-        sizes = self._progress.sizes
-        diagram = without_edges(self._board.values, self._progress.sides)
-        possible = Sweep(diagram, (sizes[0], sizes[-1]), self._sums, self._budget).sizes()
-        for size in sorted(set(sizes) - set(possible), reverse=True):
-            self._progress.refute(size, size)
+                    progress.improve(diagram.part(np.array(sides)))
+                progress.refute(batch[0], batch[-1])

@@ -1,9 +1,13 @@
 """Three tests that a part can still become a cut. The first two also settle nodes."""
 
+import numpy as np
+
 from classic.cut.arrays import Arrays
 from classic.cut.subsets.state import OWED, SIZE, SUM, State, assign
 from classic.cut.sums import IN, OPEN, OUT
 from classic.jit import kernel
+
+_PATIENCE = 1000
 
 
 @kernel
@@ -70,9 +74,12 @@ def flood_rest(board: Arrays, state: State, first: int) -> int:
 
 
 @kernel
-def sum_can_fit(board: Arrays, state: State, least: int, most: int) -> bool:
-    """For some allowed size, the lightest and the heaviest open nodes enclose a wanted sum."""
-    size, lightest = state.counters[SIZE], state.counters[SUM]
+def sum_can_fit(board: Arrays, state: State, least: int, most: int, exactly: int) -> bool:
+    """Some open nodes, adjacent or not, might bring the part to an allowed size and sum.
+
+    Subsets of up to `exactly` nodes are searched; larger ones are judged by their extremes.
+    """
+    size, total = state.counters[SIZE], state.counters[SUM]
     free, count = state.queue, 0
     for v in state.heaviest_first:
         if state.sides[v] == OPEN:
@@ -80,12 +87,44 @@ def sum_can_fit(board: Arrays, state: State, least: int, most: int) -> bool:
             count += 1
         elif state.sides[v] == OWED:
             size += 1
-            lightest += board.values[v]
-    heaviest = lightest
+            total += board.values[v]
+    low, high = board.low - total, board.high - total
+    lightest = heaviest = 0
     for extra in range(min(count, most - size) + 1):
         if extra:
             heaviest += free[extra - 1]
             lightest += free[count - extra]
-        if size + extra >= least and lightest <= board.high and heaviest >= board.low:
+        within = size + extra >= least and lightest <= high and heaviest >= low
+        if within and (not 0 < extra <= exactly or _subset_fits(free, count, extra, low, high)):
             return True
     return False
+
+
+@kernel
+def _subset_fits(values: np.ndarray, count: int, size: int, low: int, high: int) -> bool:
+    """Whether `size` of the first `count` values, which descend, sum to `low` up to `high`.
+
+    After `_PATIENCE` steps it gives the benefit of the doubt.
+    """
+    chosen = np.empty(size, np.int64)
+    depth = at = 0
+    for _ in range(_PATIENCE):
+        left = size - depth
+        most = 0
+        for i in range(at, min(at + left, count)):
+            most += values[i]
+        if at + left > count or most < low:
+            if depth == 0:
+                return False
+            depth -= 1
+            at = chosen[depth]
+            low, high = low + values[at], high + values[at]
+        elif left == 1:
+            if values[at] <= high:
+                return True
+        else:
+            chosen[depth] = at
+            depth += 1
+            low, high = low - values[at], high - values[at]
+        at += 1
+    return True

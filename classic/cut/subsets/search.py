@@ -11,6 +11,7 @@ from classic.cut.sums import IN, OPEN, OUT
 from classic.jit import kernel
 
 _SLICE = 2_000_000  # nodes and edges visited between two pauses
+_EXACT = 5  # with this few nodes to go, solving the subset sum is cheaper than branching
 
 
 class Growth:
@@ -50,10 +51,10 @@ def _grow(board: Arrays, state: State, least: int, most: int) -> int:
         # A walk that comes back to a node has learnt nothing that could prune there.
         if viable and (is_new or not board.walk):
             viable = (
-                sum_can_fit(board, state, least, most)
+                sum_can_fit(board, state, least, most, 0)
                 and part_can_reach(board, state, most)
                 and (not board.whole_rest or rest_can_connect(board, state))
-                and sum_can_fit(board, state, least, most)
+                and sum_can_fit(board, state, least, most, _EXACT)
             )
         v = -1 if not viable else _next_step(board, state) if board.walk else _next_node(state)
         if v < 0:
