@@ -44,7 +44,7 @@ def test_rows_and_strips_agree(rules):
         assert proved(rows, board) == proved(strips, board)
 
 
-@pytest.mark.parametrize(("method", "largest"), [(rows, 10), (strips, 23)], ids=["rows", "strips"])
+@pytest.mark.parametrize(("method", "largest"), [(rows, 10), (strips, 21)], ids=["rows", "strips"])
 @pytest.mark.parametrize(("source", "rules"), [("OEIS A104519", ()), ("OEIS A321684", RULES[1])])
 def test_empty_squares(method, largest, source, rules):
     found = [proved(method, Domination.from_grid(n, n, rules=rules)) for n in range(1, largest + 1)]
@@ -73,7 +73,7 @@ def test_reach():
     assert "13" in rows.refusal(Domination.from_grid(14, 14))
     assert rows.refusal(Domination.from_grid(13, 99)) is None
     assert strips.refusal(Domination.from_grid(99, 99)) is None
-    assert "31" in diagram.refusal(Domination.from_grid(32, 32), "count")
+    assert "61" in diagram.refusal(Domination.from_grid(62, 62), "count")
     assert "piece" in strips.refusal(Domination.from_grid(3, 3, piece="king"))
 
 

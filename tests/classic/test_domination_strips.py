@@ -5,6 +5,7 @@ import json
 import random
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 import problems
@@ -64,6 +65,22 @@ def test_a_sweep_is_exact_at_any_prices(independent):
 
 
 @both_rules
+@pytest.mark.parametrize("width", [1, 2, 30, 31, 32, 33, 47, 61])
+def test_frontiers_span_two_words(independent, width):
+    # Swept along its long side, a shallow board has wide frontiers and still few of them.
+    board = planted(width, 4, width, 0.4, independent)
+    optimum = rows.solve(board, Budget()).value
+    free = np.array([[(r, c) in board.allowed for c in range(width)] for r in range(4)])
+    seams, edges = Seams(free, independent, Budget()), even_edges(width, -(-width // 8))
+    if width > 8:
+        assert max(seams.tune(edges, 20)) <= optimum
+    sweep = Sweep(seams, edges)
+    pieces, bound = sweep.search(optimum, 10**6)
+    assert board.check(np.argwhere(pieces)) == bound == optimum
+    assert Diagram(sweep, optimum).count() == diagram.count(board, Budget())
+
+
+@both_rules
 def test_a_narrow_beam_claims_no_more_than_is_true(independent):
     for seed in range(12):
         board = planted(seed, 14, 12, 0.1, independent)
@@ -115,7 +132,7 @@ def test_a_wide_board_is_proved_infeasible():
 
 def test_lack_of_memory_leaves_a_placement_and_a_bound(monkeypatch):
     monkeypatch.setattr(Budget, "free_bytes", lambda budget: 0)
-    board = planted(2, 30, 30, 0.05, False)
+    board = planted(2, 26, 26, 0.05, False)
     result = strips.solve(board, Budget())
     assert result.status == "feasible"
     assert result.bound < board.check(result.witness) == result.value

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from classic.domination.strips.frontier import first_key, link
+from classic.domination.strips.frontier import first_list, link
 from classic.domination.strips.sweep import Sweep
 
 
@@ -20,13 +20,13 @@ class Diagram:
         self._shape, self._budget = sweep.free.shape, sweep.budget
         width = self._shape[1]
         self._arcs: list[np.ndarray] = []
-        before = np.array([first_key(width)]), np.zeros(1, np.int64)
+        before = first_list(width)
         for cell, after in enumerate(sweep.layers(optimum, sys.maxsize)):
-            sweep.allot(8 * len(before[0]) + 256)
+            sweep.allot(8 * len(before) + 256)
             free = bool(sweep.free[divmod(cell, width)])
-            self._arcs.append(link(*before, *after, width, cell % width, free, sweep.independent))
+            self._arcs.append(link(before, after, width, cell % width, free, sweep.independent))
             before = after
-        self._ends = len(before[0])
+        self._ends = len(before)
         self._trim()
 
     def count(self) -> int:

@@ -1,11 +1,13 @@
 """Kernels for a sorted list of frontiers as wide as the board.
 
-A key has two bits a column. The cell done last, left of the next cell, is the highest digit, and
-the cell above the next is the lowest. So a step shifts the key down and puts a new digit on top:
-keys that become equal are already side by side, and the list stays sorted without hashing.
+A frontier is a ring of two-bit digits, one for each column. The cell done last, left of the next
+cell, is the highest digit, and the cell above the next is the lowest. So a step shifts the digits
+down and puts a new one on top: frontiers that become equal are already side by side, and the list
+stays sorted without hashing.
 
-A key's tag holds its fewest pieces so far in the high half, and in the low half its ancestor's
-place in the list at the top of the row.
+A line of the list has three words. HIGH holds the highest 31 digits. LOW holds the others, under a
+copy of HIGH's lowest. TAG holds the fewest pieces so far in its high half, and in its low half the
+place of the frontier's ancestor in the list at the top of the row.
 """
 
 import numpy as np
@@ -14,129 +16,167 @@ from classic.domination.strips.profiles import DOMINATED, PIECE, WAITING
 from classic.domination.strips.tables import NEVER, UNIT
 from classic.jit import inline, kernel
 
-WIDEST = 31
+HIGH, LOW, TAG = range(3)
+_WORD = 31
+WIDEST = 2 * _WORD - 1
 ONE_PIECE = 1 << 32
 HOPELESS = 1 << 48
+_ONES = sum(1 << 2 * place for place in range(_WORD))
 
 
-def first_key(width: int) -> int:
+def first_list(width: int) -> np.ndarray:
     """The frontier above the first row, which needs nothing and gives nothing."""
-    return sum(DOMINATED << 2 * column for column in range(width))
+    return np.array([[DOMINATED * _ONES & (4 << top) - 1 for top in _tops(width)] + [0]])
+
+
+def piece_masks(lines: np.ndarray) -> np.ndarray:
+    """The pieces of each finished row, in one word that `pieces_of` reads."""
+    return lines[:, HIGH] & PIECE * _ONES | lines[:, LOW] >> 1 & _ONES
+
+
+def pieces_of(mask: int, width: int) -> np.ndarray:
+    high_top, low_top = _tops(width)
+    return mask >> np.r_[0:low_top:2, 1 : high_top + 2 : 2] & 1
+
+
+@kernel
+def _tops(width: int) -> tuple[int, int]:
+    """The bit at which the highest digit stands in HIGH, and in LOW."""
+    return 2 * min(width, _WORD) - 2, 2 * max(width - _WORD, 0)
+
+
+@inline
+def _shifted(high: int, low: int, digit: int, tops: tuple[int, int]) -> tuple[int, int]:
+    """HIGH and LOW once the cell above has left and the new digit has come in."""
+    high = high >> 2 | digit << tops[0]
+    return high, low >> 2 | (high & 3) << tops[1]
 
 
 @kernel
 def advance(
-    keys: np.ndarray,
-    tags: np.ndarray,
-    width: int,
-    column: int,
-    free: bool,
-    independent: bool,
-    new_keys: np.ndarray,
-    new_tags: np.ndarray,
+    lines: np.ndarray, width: int, column: int, free: bool, independent: bool, new: np.ndarray
 ) -> int:
     """Write the frontiers after one more cell, at most twice as many; gives their number."""
-    top = 2 * width - 2
-    # The keys from `waiting` on have no waiting cell to the left; from `beside` on, a piece.
-    waiting = _first_at_least(keys, DOMINATED << top) if column else 0
-    beside = _first_at_least(keys, PIECE << top) if column else len(keys)
+    tops = _tops(width)
+    served = DOMINATED << tops[0]
+    # The lines from `waiting` on have no waiting cell to the left; from `beside` on, a piece.
+    waiting = _find(lines, (served, 0)) if column else 0
+    beside = _find(lines, (PIECE << tops[0], 0)) if column else len(lines)
     count = 0
-    for i in range(beside):
-        new_keys[count], new_tags[count] = keys[i] >> 2 | WAITING << top, tags[i]
-        count += keys[i] & 3 == DOMINATED
-    for i in range(beside):
-        new_keys[count], new_tags[count] = keys[i] >> 2 | DOMINATED << top, tags[i]
-        count += keys[i] & 3 == PIECE
-    for i in range(beside, len(keys)):
-        if keys[i] & 3 != WAITING:
-            count = _append(new_keys, new_tags, count, keys[i] >> 2 | DOMINATED << top, tags[i])
+    # A spared cell waits, unless a piece is above it or to its left.
+    for digit, above in (WAITING, DOMINATED), (DOMINATED, PIECE):
+        for i in range(beside):
+            high, low, tag = lines[i, HIGH], lines[i, LOW], lines[i, TAG]
+            new[count, HIGH], new[count, LOW] = _shifted(high, low, digit, tops)
+            new[count, TAG] = tag
+            count += low & 3 == above  # cheaper than a branch that cannot be foreseen
+    for i in range(beside, len(lines)):
+        high, low, tag = lines[i, HIGH], lines[i, LOW], lines[i, TAG]
+        if low & 3 != WAITING:
+            count = _append(new, count, _shifted(high, low, DOMINATED, tops), tag)
     if not free:
         return count
     # A piece dominates a waiting cell to its left, which merges two runs of the list.
-    stop = beside if independent else len(keys)
+    stop = beside if independent else len(lines)
     i, j = 0, waiting
     while i < waiting or j < stop:
-        served = keys[i] | DOMINATED << top if i < waiting else 3 << top
-        other = keys[j] if j < stop else 3 << top
-        is_served = served < other
-        key, tag = min(served, other), tags[i if is_served else j]
-        i += is_served
-        j += not is_served
-        if not (independent and key & 3 == PIECE):
-            count = _append(new_keys, new_tags, count, key >> 2 | PIECE << top, tag + ONE_PIECE)
+        if j == stop or (i < waiting and (lines[i, HIGH] | served, lines[i, LOW]) < _key(lines, j)):
+            high, low, tag = lines[i, HIGH] | served, lines[i, LOW], lines[i, TAG]
+            i += 1
+        else:
+            high, low, tag = lines[j, HIGH], lines[j, LOW], lines[j, TAG]
+            j += 1
+        if not (independent and low & 3 == PIECE):
+            count = _append(new, count, _shifted(high, low, PIECE, tops), tag + ONE_PIECE)
     return count
 
 
 @inline
-def _append(keys: np.ndarray, tags: np.ndarray, count: int, key: int, tag: int) -> int:
-    if count and keys[count - 1] == key:
-        tags[count - 1] = min(tags[count - 1], tag)
+def _key(lines: np.ndarray, i: int) -> tuple[int, int]:
+    return lines[i, HIGH], lines[i, LOW]
+
+
+@inline
+def _append(lines: np.ndarray, count: int, key: tuple[int, int], tag: int) -> int:
+    if count and _key(lines, count - 1) == key:
+        lines[count - 1, TAG] = min(lines[count - 1, TAG], tag)
         return count
-    keys[count], tags[count] = key, tag
+    lines[count, HIGH], lines[count, LOW] = key
+    lines[count, TAG] = tag
     return count + 1
 
 
 @kernel
 def link(
-    keys: np.ndarray,
-    tags: np.ndarray,
-    new_keys: np.ndarray,
-    new_tags: np.ndarray,
-    width: int,
-    column: int,
-    free: bool,
-    independent: bool,
+    lines: np.ndarray, new: np.ndarray, width: int, column: int, free: bool, independent: bool
 ) -> np.ndarray:
     """Each frontier's place in the next list, without a piece and with one.
 
     It is -1 if the move is illegal, or its frontier was dropped or is reached with fewer pieces.
     """
-    top = 2 * width - 2
-    arcs = np.full((len(keys), 2), -1, np.int32)
-    for i, key in enumerate(keys):
-        above, left = key & 3, key >> top if column else DOMINATED
+    tops = _tops(width)
+    arcs = np.full((len(lines), 2), -1, np.int32)
+    for i in range(len(lines)):
+        high, low, tag = lines[i, HIGH], lines[i, LOW], lines[i, TAG]
+        above, left = low & 3, high >> tops[0] if column else DOMINATED
         touched = above == PIECE or left == PIECE
-        spared = key >> 2 | (DOMINATED if touched else WAITING) << top
-        placed = (key | DOMINATED << top if left == WAITING else key) >> 2 | PIECE << top
-        legal = above != WAITING, free and not (independent and touched)
-        for move, new_key in enumerate((spared, placed)):
-            j = _first_at_least(new_keys, new_key) if legal[move] else len(new_keys)
-            if (
-                j < len(new_keys)
-                and new_keys[j] == new_key
-                and new_tags[j] >> 32 == (tags[i] >> 32) + move
-            ):
-                arcs[i, move] = j
+        if above != WAITING:
+            key = _shifted(high, low, DOMINATED if touched else WAITING, tops)
+            arcs[i, 0] = _place_of(new, key, tag)
+        if free and not (independent and touched):
+            served = DOMINATED << tops[0] if left == WAITING else 0
+            key = _shifted(high | served, low, PIECE, tops)
+            arcs[i, 1] = _place_of(new, key, tag + ONE_PIECE)
     return arcs
 
 
 @kernel
-def _first_at_least(keys: np.ndarray, key: int) -> int:
-    low, high = 0, len(keys)
-    while low < high:
-        middle = (low + high) // 2
-        if keys[middle] < key:
-            low = middle + 1
+def _place_of(lines: np.ndarray, key: tuple[int, int], tag: int) -> int:
+    i = _find(lines, key)
+    found = i < len(lines) and _key(lines, i) == key
+    return i if found and lines[i, TAG] >> 32 == tag >> 32 else -1
+
+
+@kernel
+def _find(lines: np.ndarray, key: tuple[int, int]) -> int:
+    """The first line whose HIGH and LOW are at least the key."""
+    first, stop = 0, len(lines)
+    while first < stop:
+        middle = (first + stop) // 2
+        if _key(lines, middle) < key:
+            first = middle + 1
         else:
-            high = middle
-    return low
+            stop = middle
+    return first
+
+
+@kernel
+def start_scores(lines: np.ndarray, base: int, scores: np.ndarray) -> None:
+    for i in range(len(lines)):
+        scores[i] = (lines[i, TAG] >> 32) * UNIT + base
 
 
 @kernel
 def add_costs_to_go(
-    keys: np.ndarray,
+    lines: np.ndarray,
     width: int,
     turn: int,
     weights: np.ndarray,
     table: np.ndarray,
     scores: np.ndarray,
 ) -> None:
-    """Add one strip's table entries. The strip starts at digit `turn` and wraps round the key.
+    """Add one strip's table entries. The strip starts at digit `turn`, and may wrap round.
 
     weights[b, byte] is what byte b of the strip's digits adds to its index.
     """
-    for i in range(len(keys)):
-        digits = np.uint64(keys[i] >> 2 * turn | keys[i] << 2 * (width - turn))
+    split = _tops(width)[1]
+    for i in range(len(lines)):
+        high, low = lines[i, HIGH], lines[i, LOW]
+        wrapped = (high << split | low) << 2 * min(width - turn, _WORD)
+        if 2 * turn < split:
+            digits = np.uint64(wrapped | high << (split - 2 * turn) | low >> 2 * turn)
+        else:
+            digits = np.uint64(wrapped | high >> (2 * turn - split))
         index = np.uint64(0)
         for byte in range(5):
             index += weights[byte, digits >> np.uint64(8 * byte) & np.uint64(255)]
@@ -145,21 +185,13 @@ def add_costs_to_go(
 
 
 @kernel
-def start_scores(tags: np.ndarray, base: int, scores: np.ndarray) -> None:
-    for i in range(len(tags)):
-        scores[i] = (tags[i] >> 32) * UNIT + base
-
-
-@kernel
-def keep_best(
-    keys: np.ndarray, tags: np.ndarray, scores: np.ndarray, limit: int, most: int
-) -> tuple[int, int]:
+def keep_best(lines: np.ndarray, scores: np.ndarray, limit: int, most: int) -> tuple[int, int]:
     """Move to the front the `most` best frontiers that score at most `limit`, still in order.
 
     Gives their number, and the least score within the limit that had to go (else HOPELESS).
     """
     lost, share = HOPELESS, 1.0
-    if len(keys) > most:
+    if len(lines) > most:
         least = limit
         for score in scores:
             least = min(least, score)
@@ -174,8 +206,9 @@ def keep_best(
                 break
             most -= tally[excess]
     count, credit = 0, 0.0
-    for i in range(len(keys)):
-        keys[count], tags[count] = keys[i], tags[i]
+    for i in range(len(lines)):
+        for word in range(3):
+            lines[count, word] = lines[i, word]
         count += scores[i] < limit
         if scores[i] == limit:  # ties are thinned evenly, which keeps them varied
             credit += share

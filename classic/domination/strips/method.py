@@ -26,7 +26,7 @@ def _solutions(board: Domination, budget: Budget) -> Iterator[list[tuple[int, in
 def strips(board: Domination, budget: Budget) -> Result:
     """A profile DP, a cell at a step, pruned by exact tables of vertical strips.
 
-    A strip w wide costs 2.41^w a cell, and a narrow board is one strip. On a board up to 31 wide,
+    A strip w wide costs 2.41^w a cell, and a narrow board is one strip. On a board up to 61 wide,
     a few strips with prices on their seams bound the cost to go, and a sweep keeps only the
     frontiers that could still win. On a wider one they give a lower bound, and solving one strip
     at a time gives a placement.
@@ -79,4 +79,4 @@ def _optima(board: Domination, budget: Budget) -> Diagram | None:
         return None
     if not plan.record.closed:
         raise LimitReached("the optimum cannot be proved within the limits")
-    return Diagram(plan.tightest_sweep(), plan.record.value)
+    return Diagram(plan.sweep_for_optima(), plan.record.value)

@@ -14,7 +14,7 @@ from classic.domination.strips.strip import Strip, in_pieces, pass_seconds, plai
 from classic.domination.strips.sweep import Sweep
 from classic.domination.strips.tables import PLACE
 from classic.domination.strips.windows import Draft
-from problems import Budget
+from problems import Budget, LimitReached
 
 # Planning figures, in seconds. They decide what is tried, never what is true.
 _AT_ONCE = 0.02
@@ -23,7 +23,8 @@ _SWEEP_CELL, _SWEEP_FRONTIER = 2e-5, 2e-8
 
 _FIRST_BEAM, _LAST_BEAM = 2**9, 2**23
 _FEWEST_STEPS, _MOST_STEPS = 16, 48
-_WIDEST_UNCUT = 14  # for counting, where all that matters is a tight bound
+_NARROWEST_TUNED, _WIDEST_TUNED = 7, 18
+_COUNTING_BEAM = 2**16
 
 
 class Plan:
@@ -36,16 +37,13 @@ class Plan:
 
     def prove(self) -> None:
         """Climb the rungs that there is time for. A rung is a way to cut the board into strips."""
-        if self.width <= WIDEST_STRIP and pass_seconds(self.rows, self.width) < _AT_ONCE:
-            rungs = [[0, self.width]]
-        else:
+        if not self._is_small:
             self._sketch()
-            rungs = self._rungs()
-        for i, edges in enumerate(rungs, 1):
+        for edges, patience in self._rungs():
             if self.record.closed:
                 return
             self._bound(edges)
-            self._widen_beam(edges, self._seconds(rungs[i]) / 3 if i < len(rungs) else math.inf)
+            self._widen_beam(edges, patience)
 
     def approximate(self) -> None:
         """Tune the bound and improve the draft in turn, with wider and wider strips."""
@@ -63,12 +61,23 @@ class Plan:
                 if self.record.closed:
                     return
 
-    def tightest_sweep(self) -> Sweep:
-        edges = even_edges(self.width, 1 if self.width <= _WIDEST_UNCUT else 2)
-        if len(edges) > 2:
-            for _ in self._tune(edges):
-                pass
-        return Sweep(self.seams, edges)
+    def sweep_for_optima(self) -> Sweep:
+        """The sweep of the first rung on which all frontiers that tie with the record are few."""
+        for edges, patience in self._rungs():
+            if len(edges) > 2:
+                for _ in self._tune(edges):
+                    pass
+            sweep = Sweep(self.seams, edges)
+            if patience == math.inf:
+                return sweep
+            beam = int(patience / (self.rows * self.width * _SWEEP_FRONTIER))
+            if sweep.fits(self.record.value, min(beam, _COUNTING_BEAM)):
+                return sweep
+        raise LimitReached("the time limit is too near")
+
+    @property
+    def _is_small(self) -> bool:
+        return self.width <= WIDEST_STRIP and pass_seconds(self.rows, self.width) < _AT_ONCE
 
     @cached_property
     def _draft(self) -> Draft:
@@ -80,17 +89,20 @@ class Plan:
         self._draft.rebuild(self._edges_within(4))
         self.record.offer(self._draft.placement())
 
-    def _rungs(self) -> list[list[int]]:
-        """The affordable rungs, each far cheaper than the next."""
+    def _rungs(self) -> list[tuple[list[int], float]]:
+        """The affordable rungs, each far cheaper than the next, and the time that each is worth."""
+        if self._is_small:
+            return [([0, self.width], math.inf)]
         if self.width > WIDEST:
             return []
-        rungs: list[list[int]] = []
-        allowance = self.seams.budget.remaining()
-        for count in range(1 if self.width <= WIDEST_STRIP else 2, max(self.width // 7, 1) + 1):
+        rungs: list[tuple[list[int], float]] = []
+        allowance, patience = self.seams.budget.remaining(), math.inf
+        fewest = 1 if self.width <= WIDEST_STRIP else -(-self.width // _WIDEST_TUNED)
+        for count in range(fewest, max(self.width // _NARROWEST_TUNED, 1) + 1):
             edges = even_edges(self.width, count)
             if (seconds := self._seconds(edges)) < allowance:
-                rungs.insert(0, edges)
-                allowance = seconds / 4
+                rungs.insert(0, (edges, patience))
+                allowance = patience = seconds / 4
         return rungs
 
     def _bound(self, edges: list[int]) -> None:

@@ -6,8 +6,8 @@ from itertools import pairwise
 import numpy as np
 
 from classic.domination.strips import frontier
-from classic.domination.strips.frontier import HOPELESS, ONE_PIECE, first_key
-from classic.domination.strips.profiles import PIECE, STATES, digit_weights
+from classic.domination.strips.frontier import HOPELESS, ONE_PIECE, TAG
+from classic.domination.strips.profiles import STATES, digit_weights
 from classic.domination.strips.seams import CROWDING, Seams
 from classic.domination.strips.strip import in_pieces
 from classic.domination.strips.tables import UNIT
@@ -35,7 +35,7 @@ class Sweep:
         for seam in edges[1:-1]:
             crowding[:, seam] = seams.prices(seam)[CROWDING]
         self._rebates = crowding.sum() - crowding.cumsum().reshape(crowding.shape)
-        self._lists = np.empty((2, 2, 0), np.int64)
+        self._lists = np.empty((2, 0, 3), np.int64)
         self._scores = np.empty(0, np.int64)
         self._lost = HOPELESS
         self._allotted = 0
@@ -48,70 +48,65 @@ class Sweep:
         """
         rows, width = self.free.shape
         history = []
-        for cell, (keys, tags) in enumerate(self.layers(ceiling, beam)):
+        for cell, lines in enumerate(self.layers(ceiling, beam)):
             if cell % width == width - 1:
-                self.allot(8 * len(keys))
-                history.append((_piece_masks(keys), tags.astype(np.uint32)))
-                tags &= -ONE_PIECE
-                tags |= np.arange(len(tags))
+                self.allot(12 * len(lines))
+                history.append((frontier.piece_masks(lines), lines[:, TAG].astype(np.uint32)))
+                lines[:, TAG] = lines[:, TAG] & -ONE_PIECE | np.arange(len(lines))
         bound = min(ceiling + 1, in_pieces(self._lost))
-        if not len(keys):
+        if not len(lines):
             return None, bound
-        state = tags.argmin()
+        state = lines[:, TAG].argmin()
         pieces = np.empty((rows, width), np.bool_)
         for row in reversed(range(rows)):
             masks, ancestors = history[row]
-            pieces[row] = masks[state] >> _mask_bits(width) & 1
+            pieces[row] = frontier.pieces_of(masks[state], width)
             state = ancestors[state]
         return pieces, min(bound, int(pieces.sum()))
 
-    def layers(self, ceiling: int, beam: int) -> Iterator[tuple[np.ndarray, np.ndarray]]:
-        """The keys and tags after each cell, until none is left. Each is overwritten in turn."""
+    def fits(self, ceiling: int, beam: int) -> bool:
+        """Whether a search of that ceiling would be exact with that beam."""
+        return all(self._lost == HOPELESS for _ in self.layers(ceiling, beam))
+
+    def layers(self, ceiling: int, beam: int) -> Iterator[np.ndarray]:
+        """The list after each cell, until one is empty. Each is overwritten two cells later."""
         rows, width = self.free.shape
-        keys, tags = np.array([first_key(width)]), np.zeros(1, np.int64)
+        lines = frontier.first_list(width)
         self._lost, self.visited = HOPELESS, 0
         for row in range(rows):
             tables = [s.row_tables(row, w) for s, w in zip(self.strips, self._within, strict=True)]
             for column, free in enumerate(self.free[row].tolist()):
                 self.budget.require()
-                new_keys, new_tags = self._room(2 * len(keys) + 1, (row * width + column) % 2)
-                count = frontier.advance(
-                    keys, tags, width, column, free, self.independent, new_keys, new_tags
-                )
-                self.visited += count
-                keys, tags = new_keys[:count], new_tags[:count]
+                new = self._room(2 * len(lines) + 1, (row * width + column) % 2)
+                lines = new[: frontier.advance(lines, width, column, free, self.independent, new)]
+                self.visited += len(lines)
                 if column + 1 not in self.edges[:-1]:
-                    scores = self._score(keys, tags, tables, row, column)
-                    count, lost = frontier.keep_best(keys, tags, scores, ceiling * UNIT, beam)
-                    keys, tags, self._lost = keys[:count], tags[:count], min(self._lost, lost)
-                yield keys, tags
-                if not count:
+                    scores = self._score(lines, tables, row, column)
+                    count, lost = frontier.keep_best(lines, scores, ceiling * UNIT, beam)
+                    lines, self._lost = lines[:count], min(self._lost, lost)
+                yield lines
+                if not len(lines):
                     return
 
     def _score(
-        self,
-        keys: np.ndarray,
-        tags: np.ndarray,
-        tables: list[list[tuple[np.ndarray, int]]],
-        row: int,
-        column: int,
+        self, lines: np.ndarray, tables: list[list[tuple[np.ndarray, int]]], row: int, column: int
     ) -> np.ndarray:
         width = self.edges[-1]
-        scores = self._scores[: len(keys)]
+        scores = self._scores[: len(lines)]
         done = [min(max(column + 1 - a, 0), b - a) for a, b in pairwise(self.edges)]
         base = sum(table[d][1] for table, d in zip(tables, done, strict=True))
-        frontier.start_scores(tags, base - int(self._rebates[row, column]), scores)
+        frontier.start_scores(lines, base - int(self._rebates[row, column]), scores)
         for start, d, table, weights in zip(self.edges, done, tables, self._weights, strict=False):
             turn = (start - column - 1) % width
-            frontier.add_costs_to_go(keys, width, turn, weights[d], table[d][0], scores)
+            frontier.add_costs_to_go(lines, width, turn, weights[d], table[d][0], scores)
         return scores
 
     def _room(self, count: int, side: int) -> np.ndarray:
-        """One of two lists, used in turn, with room for that many keys and tags."""
+        """One of two lists, used in turn, with room for that many frontiers."""
         if count > len(self._scores):
             count += count // 2
-            self.allot(40 * count)
-            self._lists = np.empty((2, 2, count), np.int64)
+            self.allot(56 * count)
+            self._lists = np.empty((2, count, 3), np.int64)
             self._scores = np.empty(count, np.int64)
         return self._lists[side]
 
@@ -121,16 +116,6 @@ class Sweep:
         if self._allotted < 0:
             self.budget.require(size + _UNCHECKED_BYTES)
             self._allotted = _UNCHECKED_BYTES
-
-
-def _piece_masks(keys: np.ndarray) -> np.ndarray:
-    """The PIECE bit of every digit, folded into 32 bits as `_mask_bits` says."""
-    pieces = keys & PIECE * first_key(frontier.WIDEST)
-    return (pieces | pieces >> 33).astype(np.uint32)
-
-
-def _mask_bits(width: int) -> np.ndarray:
-    return (2 * np.arange(width) + 1) % 33
 
 
 def _byte_weights(width: int) -> np.ndarray:
