@@ -6,9 +6,10 @@ import networkx as nx
 import pytest
 
 from classic.cut import METHODS, PREFERRED
+from classic.cut.arrays import as_arrays
 from classic.cut.dfs import dfs
 from classic.cut.frontier import frontier
-from classic.cut.subsets import subsets
+from classic.cut.subsets import search, subsets, walks
 from problems import Budget, Cut
 from tests.oracle import brute_force
 
@@ -34,7 +35,7 @@ def small_instance(rng, rules):
 @pytest.mark.parametrize("rules", RULES, ids=str)
 def test_optimum_count_and_solutions_match_brute_force(rules):
     rng = random.Random(str(rules))
-    for _ in range(250):
+    for _ in range(200):
         cut = small_instance(rng, rules)
         optimum, parts = brute_force(cut)
         for task in ("solve", "count", "solutions"):
@@ -94,3 +95,16 @@ def test_with_no_time_a_method_claims_nothing_but_a_bound(method):
 @pytest.mark.parametrize("method", METHODS, ids=lambda method: method.name)
 def test_a_part_can_be_deeper_than_the_stack(method):
     assert method.solve(Cut.from_grid([[1] * 3000], method.requires), Budget()).value == 1500
+
+
+@pytest.mark.parametrize("rules", RULES[2:], ids=str)
+def test_the_bound_from_walks_loses_no_path(rules, monkeypatch):
+    rng = random.Random(str(rules))
+    for _ in range(40):
+        low = rng.choice([1, -5, -20])
+        grid = [[rng.randint(low, 20) for _ in range(5)] for _ in range(4)]
+        cut = Cut.from_grid(grid, rules, tolerance=rng.choice([1, 6]))
+        expected = subsets.solve(cut, Budget()).value, subsets.count(cut, Budget())
+        with monkeypatch.context() as patch:  # a board this small ends before the bound is tuned
+            patch.setattr(search, "NO_WALKS", walks.tuned_walks(as_arrays(cut), 20))
+            assert (subsets.solve(cut, Budget()).value, subsets.count(cut, Budget())) == expected

@@ -3,8 +3,10 @@
 from collections.abc import Iterator
 from itertools import count
 
+from classic.cut.arrays import as_arrays
 from classic.cut.progress import Progress
 from classic.cut.subsets.search import Growth
+from classic.cut.subsets.walks import tuned_walks
 from problems import Budget, Cut, Result, algorithm
 from problems.graph import Node
 
@@ -55,7 +57,9 @@ def _solutions(cut: Cut, budget: Budget) -> Iterator[list[Node]]:
 
 
 def _warm_up() -> None:
-    subsets.solve(Cut.from_grid([[1, 1]]), Budget())
+    cut = Cut.from_grid([[1, 1]])
+    subsets.solve(cut, Budget())
+    tuned_walks(as_arrays(cut), 2)
 
 
 @algorithm(
@@ -68,8 +72,8 @@ def subsets(cut: Cut, budget: Budget) -> Result:
 
     The part grows from the root: its heaviest neighbour joins it or is shut out for good, so each
     connected set is met once. A branch ends when the rest can no longer connect, or no choice of
-    the reachable nodes can make up the sum. One search improves the best cut while another refutes
-    sizes from below. A branch costs O(nodes + edges), their number is exponential, and memory is
-    linear.
+    the reachable nodes can make up the sum; a path must also pass a Lagrangian bound from walks.
+    One search improves the best cut while another refutes sizes from below. A branch costs
+    O(nodes + edges), their number is exponential, and memory is linear.
     """
     return Progress(cut, budget).result_of(close)

@@ -7,6 +7,7 @@ import numpy as np
 from classic.cut.arrays import Arrays
 from classic.cut.subsets.pruning import flood_rest, part_can_reach, rest_can_connect, sum_can_fit
 from classic.cut.subsets.state import OWED, SIZE, SUM, TRAIL, State, assign, initial_state, undo
+from classic.cut.subsets.walks import NO_WALKS, Walks, tuned_walks, walk_can_collect
 from classic.cut.sums import IN, OPEN, OUT
 from classic.jit import kernel
 
@@ -21,6 +22,7 @@ class Growth:
         self.least, self.most = least, most
         self._board = board
         self._state = initial_state(board, sides)
+        self._walks, self._tuned_for = NO_WALKS, 0
 
     @property
     def exhausted(self) -> bool:
@@ -28,8 +30,13 @@ class Growth:
 
     def advance(self) -> np.ndarray | None:
         """The next part, in walking order if it is a path; None at a pause or at the end."""
-        size = _grow(self._board, self._state, self.least, self.most)
-        return self._state.part[:size].copy() if size else None
+        size = _grow(self._board, self._state, self._walks, self.least, self.most)
+        if size:
+            return self._state.part[:size].copy()
+        # Tuning costs about a slice, so it waits until one was not enough.
+        if self._board.walk and not self.exhausted and self._tuned_for != self.most:
+            self._walks, self._tuned_for = tuned_walks(self._board, self.most), self.most
+        return None
 
     def __iter__(self) -> Iterator[np.ndarray | None]:
         while not self.exhausted:
@@ -37,7 +44,7 @@ class Growth:
 
 
 @kernel
-def _grow(board: Arrays, state: State, least: int, most: int) -> int:
+def _grow(board: Arrays, state: State, walks: Walks, least: int, most: int) -> int:
     """Search for one slice. Returns the size of a cut left at the front of `part`, or 0."""
     for _ in range(1 + _SLICE // (len(board.values) + len(board.adjacent))):
         size = state.counters[SIZE]
@@ -51,7 +58,8 @@ def _grow(board: Arrays, state: State, least: int, most: int) -> int:
         # A walk that comes back to a node has learnt nothing that could prune there.
         if viable and (is_new or not board.walk):
             viable = (
-                sum_can_fit(board, state, least, most, 0)
+                walk_can_collect(board, state, walks, most)
+                and sum_can_fit(board, state, least, most, 0)
                 and part_can_reach(board, state, most)
                 and (not board.whole_rest or rest_can_connect(board, state))
                 and sum_can_fit(board, state, least, most, _EXACT)
