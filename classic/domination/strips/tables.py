@@ -9,7 +9,7 @@ NEVER exactly when they cannot be completed. It is equal to that cost unless an 
 
 import numpy as np
 
-from classic.domination.strips.lanes import LANES, store_least
+from classic.domination.strips.lanes import fill_least
 from classic.domination.strips.profiles import DOMINATED, PELL, PIECE, STATES, WAITING
 from classic.jit import inline, kernel
 
@@ -84,28 +84,12 @@ def _step_back(
         piece = dominated + (3 * run if left == WAITING else run)
         following += 3 * run if left == DOMINATED else 2 * run
         here = place_beside if left == PIECE else place
-        i = 0
-        while True:
-            store_least(before, at + i, after, (piece + i,), (here,))
-            i += LANES
-            if i >= short_run:
-                break
+        fill_least(before, at, short_run, after, (piece,), (here,))  # under a waiting cell
         at += short_run
-        i = 0
-        while True:
-            starts = piece + i, bare + i, dominated + i
-            store_least(before, at + i, after, starts, (here, spare, excuse))
-            i += LANES
-            if i >= run:
-                break
+        fill_least(before, at, run, after, (piece, bare, dominated), (here, spare, excuse))
         at += run
-        i = 0
-        while True:
-            ends = piece + skipped + i, dominated + skipped + i
-            store_least(before, at + i, after, ends, (place_beside, spare))
-            i += LANES
-            if i >= short_run:
-                break
+        under_piece = piece + skipped, dominated + skipped
+        fill_least(before, at, short_run, after, under_piece, (place_beside, spare))
         at += short_run
 
 
