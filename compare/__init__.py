@@ -1,1 +1,33 @@
-"""Cross-checking."""
+"""Run methods under limits, check their answers and compare them."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from compare.checking import crosscheck
+    from compare.outcomes import CheckFailed, Report
+    from compare.runs import Run
+    from compare.solving import count, solutions, solve
+
+__all__ = ["CheckFailed", "Report", "Run", "count", "crosscheck", "solutions", "solve"]
+
+# Imported on first use, so that `solvetwice --help` does not wait for numpy.
+_HOMES = {
+    "CheckFailed": "outcomes",
+    "Report": "outcomes",
+    "Run": "runs",
+    "count": "solving",
+    "crosscheck": "checking",
+    "solutions": "solving",
+    "solve": "solving",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'compare' has no attribute {name!r}")
+    return getattr(import_module(f"compare.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

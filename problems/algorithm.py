@@ -1,5 +1,6 @@
 """Plain functions as methods."""
 
+import functools
 import inspect
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
@@ -58,9 +59,15 @@ class Algorithm(Method):
             yield witness
 
     def _call(self, function: Callable[..., Any], instance: Any, budget: Budget) -> Any:
-        wanted = inspect.signature(function).parameters
+        wanted = _argument_names(function)
         offered = {**self.options, "budget": budget}
         return function(instance, **{key: offered[key] for key in offered if key in wanted})
+
+
+@functools.lru_cache(maxsize=256)
+def _argument_names(function: Callable[..., Any]) -> frozenset[str]:
+    """Cached, since looking takes as long as some solves."""
+    return frozenset(inspect.signature(function).parameters)
 
 
 @overload

@@ -39,6 +39,7 @@ class Problem(Frozen, ABC):
     usual_families: ClassVar[tuple[str, ...]] = ()
     formats: ClassVar[tuple[str, ...]] = ()
     judge_no: ClassVar[int] = -1  # what the judge expects when there is no solution
+    judge_cases_repeat: ClassVar[bool] = False
     rules: frozenset[str] = frozenset()
 
     def __init_subclass__(cls) -> None:
@@ -136,6 +137,10 @@ class Problem(Frozen, ABC):
             raise InputError("expected one number")
         number = whole_number(words[0])
         return None if number == self.judge_no else number
+
+    def parse_witness(self, source: Source) -> Any:
+        """A witness from a text file; JSON is read elsewhere."""
+        raise InputError(f"a witness of {self.name} is given as JSON")
 
     def picture(self, witness: Any = None) -> Picture | None:
         """A drawing of the instance, with a witness (valid or not) in its standard form."""

@@ -9,9 +9,11 @@ from typing import Any
 import numpy as np
 
 from problems.base import Problem
-from problems.errors import InvalidWitness, brief, listing
+from problems.errors import InputError, InvalidWitness, brief, listing
 from problems.graph import Grid, Network, Node, label
 from problems.picture import ABSENT, Picture
+from problems.reading.cells import numbers
+from problems.reading.source import Source
 
 
 @dataclass(frozen=True, repr=False)
@@ -60,6 +62,18 @@ class GraphProblem(Problem):
 
     def parts(self, witness: Any) -> frozenset[Hashable]:
         return frozenset(self.normalise(witness))
+
+    def parse_witness(self, source: Source) -> list[Node]:
+        """On a grid, a `row column` a line, from 1. On a graph, a count and then the nodes."""
+        lines = source.lines
+        if self.shape:
+            cells = (numbers(source, line, 2, "`row column`") for line in lines)
+            return [(r - 1, c - 1) for r, c in cells]
+        by_name = {str(node): node for node in self.nodes}
+        lines = [line for line in lines if line.text.strip() in by_name or line.text[0] != "c"]
+        if not lines or numbers(source, lines[0], 1, "the number of nodes") != [len(lines) - 1]:
+            raise InputError("the first line must give the number of nodes that follow")
+        return [by_name.get(line.text.strip(), line.text.strip()) for line in lines[1:]]
 
     def _distinct(self, witness: Any) -> list[Node]:
         nodes = self.normalise(witness)

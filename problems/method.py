@@ -5,6 +5,7 @@ import sys
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any, ClassVar, Literal, Self
 
 from problems.base import Problem
@@ -66,7 +67,7 @@ class Method(ABC):
     def summary(self) -> str:
         return (inspect.getdoc(self.function) or "").partition("\n")[0]
 
-    @property
+    @cached_property
     def options(self) -> dict[str, Any]:
         """The function's keyword-only arguments, as they are set."""
         arguments = inspect.signature(self.function).parameters.values()

@@ -41,8 +41,26 @@ def _planted(choose: Callable[[Random, Grid], set[Node]]) -> Family:
     return family
 
 
+def _decoy(choose: Callable[[Random, Grid], set[Node]]) -> Family:
+    """The heaviest values lie on a part that balances but is no cut, to tempt loose models."""
+
+    def family(cls: type[Cut], rng: Random, rows: int, columns: int) -> Cut:
+        grid = Grid(rows, columns)
+        part = choose(rng, grid)
+        light = min(1, len(part) / max(1, len(grid) - len(part)))
+        scale = {node: MOST if node in part else MOST * light for node in grid.nodes}
+        values = {node: math.ceil(rng.uniform(0.8, 1) * most) for node, most in scale.items()}
+        return cls(grid, _evened(rng, values, part, MOST), (0, 0))
+
+    return family
+
+
 def _balanced(rng: Random, nodes: tuple[Node, ...], part: set[Node], most: int) -> tuple[int, ...]:
-    values = {node: rng.randint(1, most) for node in nodes}
+    return _evened(rng, {node: rng.randint(1, most) for node in nodes}, part, most)
+
+
+def _evened(rng: Random, values: dict[Node, int], part: set[Node], most: int) -> tuple[int, ...]:
+    nodes = list(values)
     excess = sum(value if node in part else -value for node, value in values.items())
     for node in rng.sample(nodes, len(nodes)):
         sign = 1 if node in part else -1
@@ -95,6 +113,27 @@ def _island(rng: Random, grid: Grid) -> set[Node]:
     return {(r + 1, c + 1) for r, c in _branch(rng, Grid(grid.rows - 2, grid.columns - 2))}
 
 
+def _rim(rng: Random, grid: Grid) -> set[Node]:
+    """Most of the border, as one thin part: the deepest that a spanning tree gets."""
+    bottom, right = grid.rows - 1, grid.columns - 1
+    if not bottom or not right:
+        return _branch(rng, grid)
+    rim = [(0, c) for c in range(right)] + [(r, right) for r in range(bottom)]
+    rim += [(bottom - r, right - c) for r, c in rim]
+    start = rng.randrange(2)
+    return set(rim[start : max(start + 1, len(rim) - rng.randint(1, 2))])
+
+
+def _rings(rng: Random, grid: Grid) -> set[Node]:
+    """A ring and a stray cell, so that each side has two components and one hole. That passes
+    Euler's formula. Where it does not fit, any scattered cells."""
+    ring = set(product(range(3), repeat=2)) - {(1, 1)}
+    for stray in ((1, 4), (4, 1)):
+        if (stray[0] + 1, stray[1] + 1) in grid:
+            return ring | {stray}
+    return {(0, 0), *rng.sample(grid.nodes, len(grid) // 3)}
+
+
 def _crossing(cls: type[Cut], rng: Random, rows: int, columns: int) -> Cut:
     """Residues force top and bottom into one part and left and right into the other: no cut
     exists unless the rest may split."""
@@ -134,6 +173,8 @@ FAMILIES: dict[str, Family] = {
     "snake": _planted(lambda rng, grid: _branch(rng, grid, depth_first=True)),
     "tendrils": _planted(_tendrils),
     "island": _planted(_island),
+    "rim": _planted(_rim),
+    "decoy": _decoy(_rings),
     "wide": _drawn(lambda rng: rng.randint(1, MOST)),
     "heavy": _drawn(lambda rng: round(math.exp(rng.uniform(0, math.log(MOST))))),
     "bimodal": _drawn(lambda rng: rng.choice([0, MOST - 10]) + rng.randint(1, 10)),

@@ -31,6 +31,7 @@ class Domination(GraphProblem):
     usual_families = families.USUAL
     families = families.FAMILIES
     formats = formats.FORMATS
+    judge_cases_repeat = True
 
     blocked: frozenset[Node] = frozenset()
     _weights: tuple[int, ...] | None = None

@@ -17,7 +17,10 @@ _BLANK = re.compile(r"\s*")
 
 
 def looks_like_json(source: Source) -> bool:
-    return source.suffix in (".json", ".jsonl") or re.match(r"\s*[{\[]", source.text) is not None
+    return (
+        source.suffix in (".json", ".jsonl")
+        or re.match(r"\s*[{\[](?!,1\])", source.text) is not None
+    )
 
 
 def documents(source: Source) -> Iterator[tuple[int, Any]]:
@@ -43,7 +46,7 @@ def body(document: Any, problem: str) -> dict[str, Any]:
         raise InputError('expected an object with the keys "version" and "problem"')
     rest = dict(document)
     version, named = rest.pop("version", None), rest.pop("problem", None)
-    if type(version) is not int or version < 1:
+    if type(version) not in (int, float) or not version >= 1:
         raise InputError(f'"version" must be {VERSION}, not {brief(version)}')
     if version > VERSION:
         raise InputError(f"format version {version} is from a newer solvetwice; upgrade to read it")

@@ -16,6 +16,7 @@ from problems.reading.cells import fields, numbers, split, whole_number
 from problems.reading.documents import plain, require_keys
 from problems.reading.source import Line, Source
 
+_TRAILING_COMMENT = re.compile(r"\s(?:[#%]|c(?:\s|$))")
 _EDGE_HEADERS = {("source", "target"), ("from", "to"), ("src", "dst"), ("node1", "node2")}
 
 
@@ -43,7 +44,7 @@ def detect(source: Source) -> str | None:
 
 def read_numbered(source: Source) -> GraphFile:
     """PACE (`p ds n m`, then `u v`) and DIMACS (`p edge n m`, then `e u v` and `n v weight`)."""
-    lines = (line for line in source.scan() if not _is_comment(line))
+    lines = (_uncommented(line) for line in source.scan() if not _is_comment(line))
     header = next(lines, Line(1, ""))
     words = header.text.lower().split()
     if words[:1] != ["p"] or words[1:2] not in (["ds"], ["edge"], ["edges"], ["col"]):
@@ -172,6 +173,11 @@ def weights_from_json(data: Any, count: int, key: str) -> tuple[int, ...]:
 
 def _is_comment(line: Line) -> bool:
     return line.text.lstrip()[:1] in ("c", "C", "#", "%")
+
+
+def _uncommented(line: Line) -> Line:
+    comment = _TRAILING_COMMENT.search(line.text)
+    return Line(line.number, line.text[: comment.start()]) if comment else line
 
 
 def _require_declared_nodes(source: Source, text: str) -> None:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from dataclasses import replace
 from itertools import islice
 
 from problems.arguments import Cell
@@ -19,11 +20,14 @@ from problems.reading.cells import (
 from problems.reading.source import Source
 
 IsValue = Callable[[str], bool]
+_CORNERS = ("", "unnamed: 0", "id", "index", "row")  # what stands above row labels
 _MARKS = re.compile(r"[.#][.# ]*")
 
 
 def read_grid(source: Source, is_value: IsValue, literal: bool = False) -> list[Row]:
     """The rows of values. With `literal`, numbers that could be labels are taken as values."""
+    if "[,1]" in source.text:  # R prints a matrix with the labels [,1] and [1,]
+        source = replace(source, text=re.sub(r"\[(?:,(\d+)|(\d+),)\]", r"V\1\2", source.text))
     separator = delimiter(source)
     rows = _below_title(source, _rows(source, separator), is_value)
     indent = min(next(i for i, cell in enumerate(row.cells) if cell) for row in rows)
@@ -108,17 +112,27 @@ def _below_title(source: Source, rows: list[Row], is_value: IsValue) -> list[Row
     if start is None:
         found = brief(" ".join(rows[0].cells))
         raise source.error(rows[0].line, f"there is no grid here, only {found}")
-    if start and _heads_row_labels(rows[start - 1].cells, width):
+    if start and _heads_row_labels(source, rows[start - 1], rows[start:]):
         start -= 1
     return rows[start:]
 
 
-def _heads_row_labels(header: list[str], width: int) -> bool:
-    """pandas leaves the corner cell empty; R's write.table leaves it out and writes V1, V2..."""
-    if len(header) == width:
-        return header[0] in ("", "Unnamed: 0")
-    series = {re.sub(r"[0-9]+$", "", name) for name in header}
-    return len(header) == width - 1 and len(series) == 1 and header[0][-1:].isdigit()
+def _heads_row_labels(source: Source, header: Row, body: list[Row]) -> bool:
+    """Whether a line of words names the columns of a table whose first column is labels."""
+    names, width = header.cells, len(body[-1].cells)
+    if len(names) == width:
+        return names[0].lower() in _CORNERS
+    side = [row.cells[0] for row in body]
+    if len(names) != width - 1 or not all(map(_is_name, names)):
+        return False
+    # R's write.table and pandas' printing leave the corner out. R quotes, or writes V1, V2...
+    if _counts_from(0, side) or source.text.lstrip().startswith(('"', "V1")):
+        return True
+    if len(side) > 1 and _counts_from(1, side) and len(names) > 2:
+        raise source.error(
+            header.line, "this may be a title, or name all columns but a first of labels; remove it"
+        )
+    return False
 
 
 def _without_labels(rows: list[Row], is_value: IsValue) -> tuple[list[Row], bool]:
@@ -138,7 +152,7 @@ def _without_labels(rows: list[Row], is_value: IsValue) -> tuple[list[Row], bool
             labelled = are_names(header) or (_counts_from(0, header) and _counts_from(0, side))
         else:
             labelled = (not header[0] or are_names(header[:1])) and are_labels(header[1:])
-            labelled &= header[0] in ("", "Unnamed: 0") or are_names(side)
+            labelled &= header[0].lower() in _CORNERS or are_names(side)
         if labelled and are_labels(side):
             return [Row(row.line, row.cells[1:]) for row in body], True
     if body and are_names(header):

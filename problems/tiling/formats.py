@@ -86,6 +86,11 @@ def judge_input(board: Tiling) -> str | None:
     return f"{board.k}\n{r + 1} {c + 1}\n"
 
 
+def parse_labels(source: Source) -> list[list[int]]:
+    width = len(fields(source.lines[0])) if source.lines else 0
+    return [numbers(source, line, width, f"{width} labels") for line in source.lines]
+
+
 def labels_from_text(text: str) -> Labels:
     rows = [line.split() for line in text.splitlines() if line.strip()]
     if not rows or len(set(map(len, rows))) > 1:

@@ -205,6 +205,9 @@ class Tiling(Problem):
     def judge_claim(self, output: str) -> Any:
         return None if output.strip() == str(self.judge_no) else formats.labels_from_text(output)
 
+    def parse_witness(self, source: Source) -> Any:
+        return formats.parse_labels(source)
+
     def picture(self, witness: Any = None) -> Picture:
         laid = np.zeros(self.shape, dtype=np.int32) if witness is None else witness
         holes = ~self.mask() & (laid == 0)

@@ -1,0 +1,34 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: demo test lint known benchmark
+
+demo: .venv/.runtime
+	$(BIN)/solvetwice check
+
+test: .venv/.dev
+	$(BIN)/pytest
+
+lint: .venv/.dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+known: .venv/.runtime
+	$(BIN)/python -m benchmarks.known
+
+benchmark: .venv/.peers
+	$(BIN)/python -m benchmarks.run
+
+$(BIN)/pip:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and \
+		"solvetwice needs Python 3.11 or later: try make PYTHON=python3.12")'
+	$(PYTHON) -m venv .venv
+
+.venv/.runtime: EXTRAS :=
+.venv/.dev: EXTRAS := [dev,cluster]
+.venv/.peers: EXTRAS := [peers]
+.venv/.runtime .venv/.dev .venv/.peers: pyproject.toml | $(BIN)/pip
+	$(BIN)/pip install --quiet --disable-pip-version-check --editable '.$(EXTRAS)'
+	@touch $@

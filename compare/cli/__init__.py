@@ -1,0 +1,93 @@
+"""The command line. Its modules import nothing heavy at the top, so that --help is instant."""
+
+import functools
+import logging
+import os
+import sys
+from collections.abc import Callable
+from typing import Annotated, Any
+
+import typer
+
+from compare.cli import audit, boards, check, solve, studies
+from compare.cli.output import note
+
+app = typer.Typer(
+    help="Solve a problem twice, by a classic algorithm and by CP-SAT, and cross-check the two.",
+    no_args_is_help=True,
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        print(f"solvetwice {version('solvetwice')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Show it.")
+    ] = False,
+) -> None:
+    pass
+
+
+def _guarded(command: Callable[..., None]) -> Callable[..., None]:
+    """Turn what can go wrong outside our code into a message and an exit status."""
+
+    @functools.wraps(command)
+    def run(**arguments: Any) -> None:
+        from problems import InputError
+
+        try:
+            try:
+                command(**arguments)
+            finally:
+                sys.stdout.flush()
+        except BrokenPipeError:
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            raise typer.Exit(141) from None  # as if by SIGPIPE; 1 would mean a wrong answer
+        except InputError as error:
+            note(f"error: {error}")
+            raise typer.Exit(2) from None
+        except OSError as error:
+            note(f"error: {error.filename or 'output'}: {error.strerror or error}")
+            raise typer.Exit(2) from None
+
+    return run
+
+
+for _command in (
+    check.check,
+    solve.solve,
+    solve.count,
+    boards.verify,
+    boards.generate,
+    boards.methods,
+    boards.export,
+    audit.audit,
+    studies.bench,
+    studies.report,
+):
+    app.command()(_guarded(_command))
+
+
+class _Notes(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        note(record.getMessage())
+
+
+def main() -> None:
+    sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
+    sys.set_int_max_str_digits(0)  # counts can be that long; the readers bound their own numbers
+    log = logging.getLogger("solvetwice")
+    log.addHandler(_Notes())
+    log.setLevel(logging.INFO)
+    app(prog_name="solvetwice")

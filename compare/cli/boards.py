@@ -1,0 +1,193 @@
+"""The commands that solve nothing: `verify`, `generate`, `methods` and `export`."""
+
+from __future__ import annotations
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Exit, Option
+
+from compare.cli import options as o
+from compare.cli.output import console, note, show, show_json
+
+
+def verify(
+    problem: o.ProblemName,
+    file: Annotated[str, Argument(metavar="FILE", help="The instance.")],
+    witness: Annotated[
+        str, Argument(metavar="[WITNESS]", help="From solve --json, or text; by default stdin.")
+    ] = "-",
+    rule: o.Rules = None,
+    format: o.Format = None,
+    piece: o.Pieces = None,
+    tolerance: o.Tolerance = None,
+    no_rotations: o.NoRotations = False,
+    no_reflections: o.NoReflections = False,
+    judge: Annotated[bool, Option("--judge", help="Print only OK or WA.")] = False,
+    json: o.Json = False,
+) -> None:
+    """Check that a solution is valid, though not that it is optimal. Exits 1 if it is not."""
+    from compare.catalogue import problem_named
+    from problems import InvalidWitness
+    from problems.witnesses import read_witnesses
+
+    o.require_one_style(json, judge)
+    variant = o.Variant(rule, piece, tolerance, no_rotations, no_reflections)
+    cases = variant.read(problem_named(problem), [file], format)
+    claims = read_witnesses(witness, [case.instance for case in cases])
+    valid = True
+    for case, (offered, claimed) in zip(cases, claims, strict=True):
+        value = fault = None
+        try:
+            value = case.instance.check(offered)
+        except InvalidWitness as error:
+            fault = str(error)
+        if fault is None and claimed not in (None, value):
+            fault = f"it claims {claimed}, but the witness is worth {value}"
+        valid &= fault is None
+        if json:
+            show_json({"instance": case.name, "valid": not fault, "value": value, "fault": fault})
+        elif judge:
+            show("WA" if fault else "OK")
+        elif fault:
+            show(f"{case.name}: invalid: {fault}")
+        else:
+            show(f"{case.name}: valid" + ("" if value is None else f", value {value}"))
+    raise Exit(0 if valid else 1)
+
+
+def generate(
+    problem: o.ProblemName,
+    family: o.Family = None,
+    size: Annotated[int, Option(metavar="SIDE", help="The boards' side.")] = 6,
+    count: Annotated[int, Option(metavar="N", min=1, help="How many.")] = 1,
+    vary: Annotated[bool, Option("--vary", help="Any shape up to that side.")] = False,
+    seed: o.Seed = 0,
+    rule: o.Rules = None,
+    out: Annotated[Path | None, Option(metavar="DIR", help="Write a file for each.")] = None,
+    judge: Annotated[bool, Option("--judge", help="The judge's format, or an error.")] = False,
+    json: o.Json = False,
+) -> None:
+    """Write seeded instances, in the plainest format that holds them."""
+    from itertools import islice
+
+    from compare.catalogue import problem_named
+    from problems import InputError
+    from problems.files import file_text, json_text
+    from problems.generating import random_cases
+
+    o.require_one_style(json, judge)
+    kind = problem_named(problem)
+    endless = random_cases(kind, size=size, family=family, seed=seed, rules=rule or (), vary=vary)
+    if judge:
+        endless = (case for case in islice(endless, 50 * count) if case.instance.judge_input())
+    cases = list(islice(endless, count))
+    if len(cases) < count:
+        raise InputError("the judge's format cannot express these boards")
+    in_a_row = kind.judge_cases_repeat and all(case.instance.judge_input() for case in cases)
+    json = json or (not judge and (bool(rule) or not (out or count == 1 or in_a_row)))
+    for case in cases:
+        text, suffix = (json_text(case.instance), ".json") if json else file_text(case.instance)
+        if out is None:
+            sys.stdout.write(text)
+            continue
+        out.mkdir(parents=True, exist_ok=True)
+        path = out / f"{case.name}{suffix}"
+        if path.exists() and path.read_bytes() != text.encode():
+            raise InputError(f"{path} exists with other content; choose another folder")
+        path.write_text(text, encoding="utf-8")
+    if out:
+        note(f"wrote {count} to {out}")
+
+
+def methods(
+    problem: Annotated[str | None, Argument(metavar="[PROBLEM]", help="By default all.")] = None,
+    json: o.Json = False,
+) -> None:
+    """List the catalogue: each method with its rules, features and switches."""
+    from compare import catalogue
+    from compare.display.tables import print_lines, table
+
+    kinds = [catalogue.problem_named(problem)] if problem else list(catalogue.PROBLEMS.values())
+    rows = []
+    for kind in kinds:
+        for name, method in catalogue.methods(kind).items():
+            takes = {*method.supports, *method.requires}
+            record = {
+                "problem": kind.name,
+                "name": name,
+                "rules": [rule for rule in kind.known_rules if rule in takes],
+                "summary": method.summary,
+                "requires": list(method.requires),
+                "features": sorted(takes.difference(kind.known_rules)),
+                "tasks": sorted(method.tasks),
+                "options": method.options,
+            }
+            if json:
+                show_json(record)
+                continue
+            words = [word + " (always)" * (word in method.requires) for word in sorted(takes)]
+            rows.append([kind.name, name, method.summary])
+            if words:
+                rows.append(["", "", f"  takes: {', '.join(words)}"])
+            if switches := [f"{key}={str(value).lower()}" for key, value in method.options.items()]:
+                rows.append(["", "", f"  switches: {', '.join(switches)}"])
+    if not json:
+        print_lines(console(), table(rows, ("problem", "method", "summary")))
+
+
+def export(
+    problem: o.ProblemName,
+    file: Annotated[str, Argument(metavar="[FILE]", help="One instance; by default stdin.")] = "-",
+    method: Annotated[str, Option("--method", "-m", metavar="NAME", help="A model.")] = "cpsat",
+    out: Annotated[
+        Path | None,
+        Option(
+            "--out",
+            "-o",
+            metavar="FILE",
+            help="CP-SAT: .pbtxt, or binary .pb, with the parameters in FILE.params. MIP: .mps or "
+            ".lp. By default, text on standard output.",
+        ),
+    ] = None,
+    rule: o.Rules = None,
+    format: o.Format = None,
+    piece: o.Pieces = None,
+    tolerance: o.Tolerance = None,
+    no_rotations: o.NoRotations = False,
+    no_reflections: o.NoReflections = False,
+    time_limit: o.TimeLimit = 60,
+    memory_limit: o.MemoryLimit = "4GB",
+    workers: o.Workers = 1,
+    seed: o.Seed = 0,
+) -> None:
+    """Write the model that a method builds for an instance."""
+    from compare.catalogue import problem_named
+    from compare.runs import Limits
+    from compare.workers.pool import execute, prepare
+    from compare.workers.wire import Job
+    from problems import InputError
+
+    kind = problem_named(problem)
+    cases = o.Variant(rule, piece, tolerance, no_rotations, no_reflections).read(
+        kind, [file], format
+    )
+    if len(cases) > 1:
+        raise InputError(f"{file} holds {len(cases)} instances; export takes one")
+    limits = Limits.parse(time_limit, memory_limit, workers, seed)
+    suffix = out.suffix.lower() if out else None
+    run = execute(Job(prepare(method, kind), cases[0].instance, limits, "export", argument=suffix))
+    if run.status == "skipped":
+        raise InputError(f"cannot export {run.method}: {run.note}")
+    if run.status != "optimal":
+        note(f"{run.method}: {run.status}: {run.note}")
+        raise Exit(4 if run.status == "crashed" else 3)
+    if out is None:
+        sys.stdout.buffer.write(run.details["model"])
+        return
+    out.write_bytes(run.details["model"])
+    note(f"wrote {out} ({run.method})")
+    if parameters := run.details.get("parameters"):
+        Path(f"{out}.params").write_text(parameters, encoding="utf-8")
+        note(f"wrote {out}.params")

@@ -1,0 +1,203 @@
+"""`solvetwice solve` and `solvetwice count`."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Exit, Option
+
+from compare.cli import options as o
+from compare.cli.output import console, note, progress, show, show_json
+
+if TYPE_CHECKING:
+    from compare.runs import Run
+    from compare.verdicts import Verdict
+    from problems import Problem
+    from problems.files import Case
+
+
+def solve(
+    problem: o.ProblemName,
+    files: o.Files = None,
+    method: o.Methods = None,
+    rule: o.Rules = None,
+    format: o.Format = None,
+    piece: o.Pieces = None,
+    tolerance: o.Tolerance = None,
+    no_rotations: o.NoRotations = False,
+    no_reflections: o.NoReflections = False,
+    time_limit: o.TimeLimit = 60,
+    memory_limit: o.MemoryLimit = "4GB",
+    workers: o.Workers = 1,
+    seed: o.Seed = 0,
+    picture: Annotated[
+        Path | None, Option(metavar="OUT", help="Draw it as .svg or .png; several get numbers.")
+    ] = None,
+    no_witness: o.NoWitness = False,
+    judge: o.Judge = False,
+    json: o.Json = False,
+) -> None:
+    """Solve instances by one method, by default auto.
+
+    Exits 0 on a proven answer, 3 on an unproven one or a skip, 4 on a crash and 1 if the checker
+    rejects the answer.
+    """
+    from dataclasses import replace
+
+    from compare.catalogue import problem_named
+    from compare.runs import Limits
+    from compare.verdicts import EXIT_STATUS, worst
+    from compare.workers.pool import execute, prepare
+    from compare.workers.wire import Job
+    from problems import InputError
+
+    o.require_one_style(json, judge)
+    if method and len(method) > 1:
+        raise InputError("solve takes one method; `check` compares several")
+    limits = Limits.parse(time_limit, memory_limit, workers, seed)
+    kind = problem_named(problem)
+    cases = o.Variant(rule, piece, tolerance, no_rotations, no_reflections).read(
+        kind, files, format
+    )
+    if picture:
+        from compare.display.figure import require_drawable
+
+        for case in cases:
+            require_drawable(case.instance, picture)
+    spec = prepare(method[0] if method else "auto", kind)
+    verdicts: list[Verdict] = []
+    for number, case in enumerate(progress(cases, len(cases), "solving"), start=1):
+        keep = bool(picture) or judge or not no_witness
+        run = execute(Job(spec, case.instance, limits, keep_witness=keep))
+        if run.fault:
+            run = replace(run, status="unknown", value=None, bound=None, witness=None)
+        if picture:
+            stem = picture.stem if len(cases) == 1 else f"{picture.stem}-{number}"
+            _save_picture(case, run, picture.with_stem(stem))
+        if no_witness and not judge:
+            run = replace(run, witness=None)
+        if json:
+            show_json(run.to_json(case.name))
+        elif judge:
+            _print_for_judge(case, run)
+        else:
+            _print_for_people(case, run)
+        verdicts.append(_standing(run))
+    raise Exit(EXIT_STATUS[worst(verdicts)])
+
+
+def count(
+    problem: o.ProblemName,
+    files: o.Files = None,
+    method: o.Methods = None,
+    rule: o.Rules = None,
+    format: o.Format = None,
+    piece: o.Pieces = None,
+    tolerance: o.Tolerance = None,
+    no_rotations: o.NoRotations = False,
+    no_reflections: o.NoReflections = False,
+    time_limit: o.TimeLimit = 60,
+    memory_limit: o.MemoryLimit = "4GB",
+    workers: o.Workers = 1,
+    judge: Annotated[bool, Option("--judge", help="Print only the numbers.")] = False,
+    json: o.Json = False,
+) -> None:
+    """Count tilings, optimal cuts or minimum dominating sets.
+
+    The default method is classic; several are cross-checked. Exits 1 if they differ, 3 if one is
+    cut short or skips, and 4 on a crash.
+    """
+    from compare.catalogue import problem_named
+    from compare.runs import Limits
+    from compare.verdicts import EXIT_STATUS, judge_counts, worst
+    from compare.workers.pool import execute, prepare
+    from compare.workers.wire import Job
+
+    o.require_one_style(json, judge)
+    limits = Limits.parse(time_limit, memory_limit, workers)
+    kind = problem_named(problem)
+    cases = o.Variant(rule, piece, tolerance, no_rotations, no_reflections).read(
+        kind, files, format
+    )
+    specs = [prepare(name, kind) for name in method or ["classic"]]
+    verdicts = []
+    for case in progress(cases, len(cases), "counting"):
+        runs = [execute(Job(spec, case.instance, limits, "count")) for spec in specs]
+        judgement = judge_counts(runs)
+        verdicts.append(judgement.verdict if judgement.refutes else worst(map(_standing, runs)))
+        finished = [run for run in runs if run.count is not None]
+        total = finished[0].count if finished and not judgement.refutes else None
+        names = ", ".join(run.method for run in finished or runs)
+        if judgement.refutes:
+            note(f"{case.name}: {judgement.reason}")
+        for run in runs:
+            if run.count is None and not run.fault:
+                note(f"{case.name}: no count from {run.method} ({run.status}): {run.note}")
+        if json:
+            counts = {run.method: run.count for run in runs}
+            show_json({"instance": case.name, "method": names, "count": total, "counts": counts})
+        elif total is not None:
+            show(str(total) if judge else f"{case.name}: {total} ({names})")
+    raise Exit(EXIT_STATUS[worst(verdicts)])
+
+
+def _standing(run: Run) -> Verdict:
+    """The verdict whose exit status one run earns by itself."""
+    if run.fault:
+        return "wrong"
+    return "error" if run.status == "crashed" else "agree" if run.proved else "inconclusive"
+
+
+def _headline(case: Case[Problem], run: Run) -> str:
+    if run.fault:
+        return f"{case.name}: the answer of {run.method} is wrong: {run.fault}"
+    if run.status == "optimal":
+        answer = "solved" if run.value is None else f"{run.value}, optimal"
+    elif run.status == "feasible":
+        answer = f"{run.value}, not proved optimal"
+    else:
+        answer = "no solution exists" if run.status == "infeasible" else run.status
+    if not run.proved and run.bound is not None:
+        answer += f"; the optimum is at least {run.bound}"
+    spent = "" if run.status == "skipped" else f", {run.wall:.3f} s"
+    return f"{case.name}: {answer} ({run.method}{spent})" + (f": {run.note}" if run.note else "")
+
+
+def _print_for_judge(case: Case[Problem], run: Run) -> None:
+    if not run.proved:
+        note(_headline(case, run))
+    elif run.status == "infeasible":
+        print(case.instance.judge_no, flush=True)
+    elif run.value is None and run.witness is None:
+        note(f"{case.name}: {run.method} shows no solution to print")
+    else:
+        for line in case.instance.judge_lines(run.value, run.witness, case.format):
+            print(line)
+
+
+def _print_for_people(case: Case[Problem], run: Run) -> None:
+    from compare.display.boards import drawing
+    from compare.display.tables import print_lines
+
+    show(_headline(case, run))
+    if run.witness is None:
+        return
+    screen = console()
+    lines = drawing(case.instance, run.witness, screen.width, screen.options.ascii_only)
+    if lines:
+        print_lines(screen, lines)
+    if not lines or "path" in case.instance.rules:
+        fits = isinstance(run.witness, list | tuple | set | frozenset) and len(run.witness) <= 200
+        show(str(run.witness) if fits else "Too large to show here; try --picture or --json.")
+
+
+def _save_picture(case: Case[Problem], run: Run, path: Path) -> None:
+    from compare.display.figure import save
+    from problems import InputError
+
+    picture = case.instance.picture(run.witness)
+    if picture is None:
+        raise InputError(f"{case.instance.name} has no picture")
+    save(picture, path, f"{Path(case.name).name}: {run.answer}")
+    note(f"wrote {path}")

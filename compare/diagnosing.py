@@ -1,0 +1,87 @@
+"""Why a method is wrong: what kind of mistake a model has, and which other rules it solves."""
+
+import time
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import combinations
+
+from compare import catalogue
+from compare.runs import Run
+from compare.specs import Catalogued, Spec
+from compare.trials import Panel, Trial
+from compare.workers.pool import execute
+from compare.workers.wire import Job
+from problems import Problem
+
+_SECONDS = 10.0
+
+
+def diagnose(panel: Panel, trial: Trial) -> str | None:
+    """For a refuted CP-SAT model: too loose, too tight, or a suspected fault of the solver."""
+    if trial.judgement.verdict != "wrong":
+        return None
+    position = trial.judgement.culprits[0]
+    spec, run = panel.specs[position], trial.runs[position]
+    if "num_workers" not in run.details.get("parameters", {}) or spec.name == "auto":
+        return None
+    limits = replace(panel.limits, seconds=min(panel.limits.seconds, _SECONDS))
+    rerun = execute(Job(spec.configured({"cp_model_presolve": False}), trial.instance, limits))
+    if run.proved and rerun.proved and rerun.interval != run.interval:
+        return (
+            f"suspected solver fault: the answer changes from {run.answer} to {rerun.answer} "
+            "without presolve"
+        )
+    if run.fault and run.checked is not None and run.count is None:
+        return "wrong objective: the model's objective is not the value of its witness"
+    if run.fault:
+        return "too loose: the model accepts an invalid witness, so a constraint is missing or weak"
+    better = trial.runs[trial.judgement.rivals[0]].witness
+    found = execute(Job(spec, trial.instance, limits, "diagnose", argument=better))
+    detail = found.note if found.status == "optimal" and found.note else ""
+    return f"too tight: the model rejects a valid, better witness{detail}"
+
+
+def lookalikes(panel: Panel, trials: Sequence[Trial], seconds: float) -> Iterator[str]:
+    """A sentence for each suspect whose every answer is right under some other rules."""
+    failed = [trial for trial in trials if trial.judgement.refutes]
+    suspects = {
+        i for trial in failed for i in trial.judgement.culprits or trial.judgement.rivals[:1]
+    }
+    if not failed or len({(type(t.instance), t.instance.rules) for t in trials}) > 1:
+        return
+    problem, stated = type(failed[0].instance), failed[0].instance.rules
+    referees = [spec for i, spec in enumerate(panel.specs) if i not in suspects]
+    if catalogue.is_built_in(problem):
+        referees = [Catalogued(name="classic"), Catalogued(name="cpsat")]
+    ordered = sorted(trials, key=lambda trial: not trial.judgement.refutes)  # to fail fast
+    deadline = time.perf_counter() + seconds
+
+    def matches(run: Run, instance: Problem) -> bool:
+        for referee in referees:
+            left = deadline - time.perf_counter()
+            if left <= 0:
+                break
+            truth = _answer(referee, instance, panel, left)
+            if truth.proved and not truth.fault:
+                return truth.interval == run.interval
+        return False
+
+    for i in sorted(suspects):
+        answered = [trial for trial in ordered if trial.runs[i].proved]
+        for rules in _other_rules(problem, stated) if answered else ():
+            if all(matches(t.runs[i], t.instance.with_rules(rules)) for t in answered):
+                words = " + ".join(f"`{rule}`" for rule in rules) or "the problem with no rule"
+                boards = f"all {len(answered)} boards" if len(answered) > 1 else "the one board"
+                yield f"{panel.specs[i].label} behaves like {words} on {boards} tried"
+                break
+
+
+def _answer(spec: Spec, instance: Problem, panel: Panel, seconds: float) -> Run:
+    limits = replace(panel.limits, seconds=min(seconds, panel.limits.seconds))
+    return execute(Job(spec, instance, limits, keep_witness=False))
+
+
+def _other_rules(problem: type[Problem], stated: frozenset[str]) -> list[tuple[str, ...]]:
+    rules = sorted(problem.known_rules)
+    subsets = (each for size in range(len(rules) + 1) for each in combinations(rules, size))
+    return [each for each in subsets if frozenset(each) != stated]

@@ -1,0 +1,148 @@
+"""The report of a cross-check: its table, its counterexamples and its summary."""
+
+import io
+from collections.abc import Callable, Sequence
+from itertools import zip_longest
+
+from rich.console import Console
+from rich.text import Text
+
+from compare.display.boards import drawing, printable
+from compare.outcomes import Counterexample, Outcome, Report
+from compare.runs import Run
+from problems import Problem
+
+_COLOURS = {"agree": "green", "inconclusive": "yellow"}
+_SHOW_ALL_UP_TO = 40
+_MOST_ODD_ONES = 8
+_MOST_COUNTEREXAMPLES = 3
+_HEADINGS = ("board", "method", "answer", "build ms", "solve ms", "ratio", "verdict")
+_NUMERIC = (2, 3, 4, 5)
+
+
+def report_text(report: Report) -> str:
+    buffer = io.StringIO()
+    print_report(Console(file=buffer, width=160, color_system=None, force_jupyter=False), report)
+    return buffer.getvalue().rstrip()
+
+
+def print_report(
+    console: Console,
+    report: Report,
+    every_board: bool = False,
+    advice: Callable[[Counterexample], str] | None = None,
+) -> None:
+    """`advice` gives the lines to put under a counterexample."""
+    outcomes: Sequence[Outcome] = report.outcomes
+    abridged = len(outcomes) > _SHOW_ALL_UP_TO and not every_board
+    if abridged:
+        odd = [o for o in outcomes if o.verdict != "agree" and not o.skipped]
+        outcomes = sorted(odd, key=lambda o: o.verdict == "inconclusive")[:_MOST_ODD_ONES]
+    rows = [row for outcome in outcomes for row in board_rows(outcome)]
+    print_lines(console, table(rows + (_total_rows(report.outcomes) if abridged else [])))
+    unexplained = {o.reason: o for o in reversed(outcomes) if o.reason and not o.counterexample}
+    for outcome in list(reversed(unexplained.values()))[:_MOST_ODD_ONES]:
+        print_lines(console, [Text(printable(f"{outcome.name}: {outcome.reason}"))])
+    for counterexample in report.counterexamples[:_MOST_COUNTEREXAMPLES]:
+        print_lines(console, [Text(), *counterexample_lines(console, counterexample)])
+        if advice:
+            print_lines(console, [Text(printable(advice(counterexample)))])
+    notes = [f"{note}." for note in report.notes]
+    print_lines(console, [Text(), *(Text(printable(line)) for line in [*notes, report.summary])])
+
+
+def print_lines(console: Console, lines: Sequence[Text]) -> None:
+    console.print(Text("\n").join(lines), soft_wrap=True)
+
+
+def table(rows: Sequence[Sequence[str]], headings: Sequence[str] = _HEADINGS) -> list[Text]:
+    """Aligned columns that are never wrapped or cut, so that they can be searched and pasted."""
+    cells = [[Text(printable(cell)) for cell in row] for row in (headings, *rows)]
+    widths = [max(cell.cell_len for cell in column) for column in zip(*cells, strict=True)]
+    is_check = headings == _HEADINGS
+    for row in cells:
+        if is_check and row is not cells[0]:
+            row[-1].stylize(_COLOURS.get(row[-1].plain, "bold red"))
+        for i, cell in enumerate(row):
+            cell.align("right" if is_check and i in _NUMERIC else "left", widths[i])
+    lines = [Text("  ").join(row) for row in cells]
+    for line in lines:
+        line.rstrip()
+    lines[0].stylize("bold")
+    return lines
+
+
+def board_rows(outcome: Outcome) -> list[list[str]]:
+    """A row for each run. The ratio is its time over that of the fastest run with a proof."""
+    fastest = min((run.wall for run in outcome.runs if run.proved), default=0.0)
+    rows = [
+        ["", run.method, _answer(run), *_timings([run], fastest if run.proved else 0), ""]
+        for run in outcome.runs
+    ] or [[""] * len(_HEADINGS)]
+    rows[0][0], rows[0][-1] = f"{outcome.name} {extent(outcome.instance)}".strip(), outcome.verdict
+    return rows
+
+
+def extent(instance: Problem) -> str:
+    shape = getattr(instance, "shape", None)
+    return "{}x{}".format(*shape) if shape else ""
+
+
+def _total_rows(outcomes: Sequence[Outcome]) -> list[list[str]]:
+    by_method: dict[str, list[Run]] = {}
+    for run in (run for outcome in outcomes for run in outcome.runs if run.status != "skipped"):
+        by_method.setdefault(run.method, []).append(run)
+    fastest = min(
+        (sum(run.wall for run in runs) / len(runs) for runs in by_method.values()), default=0
+    )
+    return [
+        [
+            "" if i else "mean of all",
+            method,
+            f"{sum(run.proved for run in runs)}/{len(runs)} answered",
+            *_timings(runs, fastest),
+            "",
+        ]
+        for i, (method, runs) in enumerate(by_method.items())
+    ]
+
+
+def _answer(run: Run) -> str:
+    answer = "invalid" if run.fault and run.value is None else run.answer
+    return answer if run.count is None else f"{answer} ({run.count} ways)"
+
+
+def _timings(runs: Sequence[Run], fastest: float) -> list[str]:
+    if runs[0].status == "skipped":
+        return ["", "", ""]
+    build, solve = (
+        sum(run.seconds[part] for run in runs) / len(runs) for part in ("build", "solve")
+    )
+    ratio = (build + solve) / fastest if fastest else None
+    shown = "" if ratio is None else f"{ratio:.1f}x" if ratio < 10 else f"{ratio:.0f}x"
+    return [f"{build * 1000:.2f}", f"{solve * 1000:.2f}", shown]
+
+
+def counterexample_lines(console: Console, found: Counterexample) -> list[Text]:
+    panels = []
+    for run in found.runs:
+        lines = drawing(found.instance, run.witness, console.width, console.options.ascii_only)
+        panels.append([Text(printable(f"{run.method}: {_answer(run)}"), "bold"), *lines])
+    widths = [max(line.cell_len for line in panel) + 4 for panel in panels]
+    if sum(widths) - 4 > console.width:
+        body = [line for panel in panels for line in panel]
+    else:
+        body = [_beside(row, widths) for row in zip_longest(*panels, fillvalue=Text())]
+    if all(len(panel) == 1 for panel in panels):
+        body.append(Text(printable(found.text.strip()[:2000])))
+    title = f"Counterexample: {repr(found.instance).strip('<>')}"
+    sentences = [found.reason, found.diagnosis] if found.diagnosis else [found.reason]
+    return [Text(printable(title), "bold red"), *body, *(Text(printable(s)) for s in sentences)]
+
+
+def _beside(row: Sequence[Text], widths: Sequence[int]) -> Text:
+    line = Text()
+    for part, width in zip(row, widths, strict=True):
+        line.append_text(part).append(" " * (width - part.cell_len))
+    line.rstrip()
+    return line

@@ -1,0 +1,116 @@
+"""Users' Python objects on their way to a worker, and telling when their code has changed."""
+
+import dataclasses
+import functools
+import hashlib
+import io
+import marshal
+import re
+import sys
+import threading
+from collections.abc import Iterator
+from types import CodeType, FunctionType, MethodType, ModuleType
+from typing import Any
+
+import cloudpickle
+
+from compare.plugins import is_users_file
+from problems import InputError
+
+_REGISTRY = threading.Lock()  # cloudpickle's list of modules to copy is global
+
+
+class _Pickler(cloudpickle.Pickler):
+    def reducer_override(self, obj: Any) -> Any:
+        # cloudpickle drops a function's file name, and errors must point into that file.
+        if isinstance(obj, CodeType):
+            return marshal.loads, (marshal.dumps(obj),)
+        return super().reducer_override(obj)
+
+
+def dumps(value: Any, *definitions: Any) -> bytes:
+    """Pickle `value`, copying the user's modules that hold `definitions`.
+
+    A worker then need not import a script or a test file, nor have it on its disk.
+    """
+    modules = {sys.modules.get(getattr(each, "__module__", "")) for each in definitions if each}
+    copied = [module for module in modules if module and _is_users(module)]
+    with _REGISTRY:
+        copied = [
+            m for m in copied if m.__name__ not in cloudpickle.list_registry_pickle_by_value()
+        ]
+        for module in copied:
+            cloudpickle.register_pickle_by_value(module)
+        try:
+            with io.BytesIO() as file:
+                _Pickler(file).dump(value)
+                return file.getvalue()
+        except Exception as error:
+            raise InputError(f"cannot be sent to a worker process: {error}") from None
+        finally:
+            for module in copied:
+                cloudpickle.unregister_pickle_by_value(module)
+
+
+def code_digest(value: Any) -> str:
+    """A digest of a function's code and of all the user's code and data that it refers to.
+
+    Unlike a pickle, it is the same in every process.
+    """
+    text = "\0".join(_describe(value, set()))
+    return hashlib.sha256(text.encode(errors="replace")).hexdigest()[:16]
+
+
+def _is_users(module: ModuleType) -> bool:
+    return module.__name__ == "__main__" or is_users_file(getattr(module, "__file__", None) or "")
+
+
+def _describe(value: Any, seen: set[int]) -> Iterator[str]:
+    if isinstance(value, FunctionType | type | ModuleType | dict | list):
+        if id(value) in seen:
+            return
+        seen.add(id(value))
+    for part in _parts(value):
+        yield from [part] if isinstance(part, str) else _describe(part, seen)
+
+
+def _parts(value: Any) -> list[Any]:
+    """Text that describes the value, and further values that do."""
+    if isinstance(value, CodeType):
+        return [value.co_code.hex(), value.co_names, value.co_consts]
+    if isinstance(value, ModuleType):
+        own = [item for item in vars(value).values() if isinstance(item, FunctionType | type)]
+        return [value.__name__, *(own if _is_users(value) else ())]
+    if isinstance(value, FunctionType | type):
+        module = sys.modules.get(value.__module__)
+        if module and not _is_users(module):
+            return [value.__qualname__]
+        if isinstance(value, type):
+            return [item for item in vars(value).values() if isinstance(item, FunctionType)]
+        used = [value.__globals__[n] for n in _names(value.__code__) if n in value.__globals__]
+        closure = [cell.cell_contents for cell in value.__closure__ or ()]
+        return [value.__code__, value.__defaults__, value.__kwdefaults__, *closure, *used]
+    if isinstance(value, MethodType):
+        return [value.__func__, value.__self__]
+    if isinstance(value, functools.partial):
+        return [value.func, value.args, value.keywords]
+    if hasattr(value, "__wrapped__"):
+        return [value.__wrapped__]
+    if dataclasses.is_dataclass(value):
+        return [type(value), *(getattr(value, f.name) for f in dataclasses.fields(value))]
+    if isinstance(value, dict):
+        return list(value.items())
+    if isinstance(value, set | frozenset):
+        return sorted(map(repr, value))
+    if isinstance(value, list | tuple):
+        return ["(", *value, ")"]
+    if hasattr(value, "tobytes"):  # the repr of an array leaves out its middle
+        return [hashlib.sha256(value.tobytes()).hexdigest()]
+    if type(value).__repr__ is object.__repr__:
+        return [type(value), getattr(value, "__dict__", None)]
+    return [re.sub(r"0x[0-9a-f]+", "", repr(value))]
+
+
+def _names(code: CodeType) -> list[str]:
+    inner = (constant for constant in code.co_consts if isinstance(constant, CodeType))
+    return [*code.co_names, *(name for each in inner for name in _names(each))]

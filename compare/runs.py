@@ -1,0 +1,129 @@
+"""One run of one method on one instance: its limits and its record."""
+
+import math
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from numbers import Real
+from typing import Any, Literal
+
+from problems import InputError
+from problems.arguments import integer
+from problems.errors import brief
+from problems.limits import require_at_most
+from problems.reading.documents import plain
+
+Status = Literal[
+    "optimal", "feasible", "infeasible", "unknown", "skipped", "timeout", "memout", "crashed"
+]
+DEFAULT_SECONDS = 60.0
+DEFAULT_MEMORY_MB = 4096.0
+
+
+@dataclass(frozen=True)
+class Limits:
+    seconds: float = DEFAULT_SECONDS
+    memory_mb: float = DEFAULT_MEMORY_MB
+    workers: int = 1
+    seed: int = 0
+
+    @classmethod
+    def parse(
+        cls,
+        time_limit: float = DEFAULT_SECONDS,
+        memory_limit: float | str = DEFAULT_MEMORY_MB,
+        workers: int = 1,
+        seed: int = 0,
+    ) -> "Limits":
+        """Limits as users give them. Memory is a number of megabytes, or text such as "2GB"."""
+        require_at_most(integer(workers, "workers", least=1), 1024, "workers")
+        require_at_most(integer(seed, "the seed", least=0), 2**31 - 1, "for the seed")
+        if isinstance(memory_limit, str):
+            size = re.fullmatch(
+                r"\s*([0-9]*\.?[0-9]+)\s*(?:([kmgt])i?b?)?\s*", memory_limit.lower()
+            )
+            if not size:
+                raise InputError(f"a memory limit is like 500MB or 4GB, not {memory_limit!r}")
+            memory_limit = float(size[1]) * 1024 ** ("kmgt".index(size[2] or "m") - 1)
+        seconds = _positive(time_limit, "the time limit")
+        return cls(seconds, _positive(memory_limit, "the memory limit"), int(workers), int(seed))
+
+
+def _positive(number: Any, what: str) -> float:
+    if isinstance(number, bool) or not isinstance(number, Real) or not float(number) > 0:
+        raise InputError(f"{what} must be a positive number, not {brief(number)}")
+    return float(number)
+
+
+@dataclass(frozen=True)
+class Run:
+    """What a method claimed, what the checker made of it, and what it cost.
+
+    `method` names the one that ran, after aliases are resolved. `fault` is the checker's
+    objection, if it has one. `note` says why a run was skipped, stopped or crashed. `peak_mb` is
+    resident memory above the idle worker.
+    """
+
+    method: str
+    status: Status
+    value: int | None = None
+    bound: int | None = None
+    witness: Any = field(default=None, repr=False)
+    seconds: Mapping[str, float] = field(
+        default_factory=lambda: {"build": 0.0, "solve": 0.0, "check": 0.0, "cpu": 0.0}, repr=False
+    )
+    peak_mb: float = field(default=0.0, repr=False)
+    fault: str | None = None
+    note: str | None = None
+    count: int | None = field(default=None, repr=False)
+    details: Mapping[str, Any] = field(default_factory=dict, repr=False)
+    # The objective of a witness that passed the checker; 0 where there is no objective.
+    checked: int | None = field(default=None, repr=False)
+    # Equal for all seeds and parameter sets of one function.
+    identity: str = field(default="", repr=False)
+    # (seconds, new incumbent or None, new bound or None)
+    course: tuple[tuple[float, int | None, int | None], ...] = field(default=(), repr=False)
+
+    @property
+    def wall(self) -> float:
+        """Seconds to build and solve."""
+        return self.seconds["build"] + self.seconds["solve"]
+
+    @property
+    def interval(self) -> tuple[float, float]:
+        """Where this run says that the optimum lies; infinity stands for no solution."""
+        value = self.value or 0
+        if self.status == "optimal":
+            return value, value
+        if self.status == "feasible":
+            return -math.inf if self.bound is None else self.bound, value
+        return (math.inf if self.status == "infeasible" else -math.inf), math.inf
+
+    @property
+    def proved(self) -> bool:
+        return self.interval[0] == self.interval[1]
+
+    @property
+    def answer(self) -> str:
+        """The claim in a word or two."""
+        if self.status == "optimal":
+            return "solvable" if self.value is None else str(self.value)
+        if self.status == "feasible":
+            return f"<= {self.value}" if self.bound is None else f"{self.bound}..{self.value}"
+        return self.status
+
+    def to_json(self, instance: str) -> dict[str, Any]:
+        return {
+            "instance": instance,
+            "method": self.method,
+            "status": self.status,
+            "value": self.value,
+            "bound": self.bound,
+            "witness": plain(self.witness),
+            "seconds": {part: round(seconds, 6) for part, seconds in self.seconds.items()},
+            "peak_mb": round(self.peak_mb, 2),
+            "fault": self.fault,
+            "note": self.note,
+            "count": self.count,
+            "details": dict(self.details),
+        }

@@ -1,0 +1,1 @@
+"""Worker processes: every method runs in one, under limits that are enforced from outside."""

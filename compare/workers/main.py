@@ -1,0 +1,38 @@
+"""The worker process: take a job, answer it, wait for the next."""
+
+import contextlib
+import faulthandler
+import os
+import signal
+import socket
+import sys
+from typing import Any
+
+from compare.workers import system
+
+
+def main(channel_fd: int, lifeline_fd: int, dump_fd: int) -> None:
+    system.die_with_parent(lifeline_fd)
+    for descriptor in (channel_fd, lifeline_fd, dump_fd):
+        os.set_inheritable(descriptor, False)
+    faulthandler.enable(dump_fd)
+    faulthandler.register(signal.SIGUSR1, dump_fd)
+    sys.stdout = sys.stderr  # descriptor 1 is already the parent's standard error
+
+    from compare.pickling import dumps
+    from compare.workers import wire
+    from compare.workers.tasks import Performer
+    from problems import InputError
+
+    channel = socket.socket(fileno=channel_fd)
+
+    def tell(kind: str, content: Any = None) -> None:
+        wire.send(channel, dumps((kind, content)))
+
+    performer = Performer(tell)
+    with contextlib.suppress(EOFError, ConnectionError):
+        while True:
+            try:
+                performer.perform(wire.receive(channel))
+            except (InputError, ImportError) as error:
+                tell(wire.REFUSED, str(error))

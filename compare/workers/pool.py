@@ -1,0 +1,91 @@
+"""The workers of this process. They are started on demand, reused, and safe to share by threads."""
+
+import atexit
+import os
+import threading
+from collections.abc import Generator
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from compare import specs
+from compare.runs import Limits, Run
+from compare.specs import MethodLike, PluginFile, Spec
+from compare.workers.supervisor import Worker
+from compare.workers.wire import Job
+from problems import InputError, Problem
+
+_lock = threading.RLock()
+_idle: list[Worker] = []
+_busy: set[Worker] = set()
+
+
+class Cancelled(Exception):
+    """The run was ended by `shutdown`, so it says nothing about the method."""
+
+
+def prepare(method: MethodLike | Spec, problem: type[Problem], folder: Path | None = None) -> Spec:
+    """Parse a method and load it once in a worker, so that a bad one is an InputError now."""
+    spec = specs.parse(method, folder)
+    run = execute(Job(spec, None, Limits(seconds=1), "inspect", argument=problem))
+    if run.status == "crashed":
+        raise InputError(f"cannot load {spec.label}: {run.note}")
+    return replace(spec, helpers=run.details["helpers"]) if isinstance(spec, PluginFile) else spec
+
+
+def execute(job: Job) -> Run:
+    steps = stream(job)
+    try:
+        while True:
+            next(steps)
+    except StopIteration as finished:
+        return finished.value
+
+
+def stream(job: Job) -> Generator[Any, None, Run]:
+    """Yield any solutions that the job streams, and return its Run."""
+    worker = _take()
+    try:
+        run = yield from worker.perform(job)
+    finally:
+        with _lock:
+            cancelled = worker not in _busy
+            _busy.discard(worker)
+            if keep := worker.reusable and not cancelled:
+                _idle.append(worker)
+        if not keep:
+            worker.close()
+    if cancelled:
+        raise Cancelled
+    return run
+
+
+@atexit.register
+def shutdown() -> None:
+    """Kill every worker. Runs in progress on other threads raise Cancelled."""
+    with _lock:
+        for worker in _busy:
+            worker.kill()
+        _busy.clear()
+        while _idle:
+            _idle.pop().close()
+
+
+def _take() -> Worker:
+    with _lock:
+        while _idle and not _idle[-1].alive:
+            _idle.pop().close()
+        worker = _idle.pop() if _idle else Worker()
+        _busy.add(worker)
+        return worker
+
+
+def _forget() -> None:
+    """A forked child must not talk to its parent's workers."""
+    global _lock
+    _lock = threading.RLock()
+    _idle.clear()
+    _busy.clear()
+
+
+os.register_at_fork(after_in_child=_forget)

@@ -1,0 +1,76 @@
+"""A worker's dealings with the operating system: its life, its children and its memory."""
+
+import contextlib
+import ctypes
+import fcntl
+import gc
+import os
+import resource
+import signal
+import sys
+import threading
+import time
+from pathlib import Path
+
+import psutil
+
+_ON_LINUX = sys.platform == "linux"
+_PR_SET_CHILD_SUBREAPER = 36
+
+
+def die_with_parent(lifeline: int) -> None:
+    """End this process group when the parent's end of the pipe closes, however that happens."""
+
+    def wait() -> None:
+        os.read(lifeline, 1)
+        os.killpg(0, signal.SIGKILL)
+
+    threading.Thread(target=wait, daemon=True).start()
+    if _ON_LINUX:
+        # The thread cannot run while native code holds the GIL, so let the kernel do it too.
+        fcntl.fcntl(lifeline, fcntl.F_SETOWN, -os.getpid())
+        fcntl.fcntl(lifeline, fcntl.F_SETSIG, signal.SIGKILL)
+        fcntl.fcntl(lifeline, fcntl.F_SETFL, os.O_ASYNC)
+        ctypes.CDLL(None).prctl(_PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)  # orphans become ours
+
+
+def kill_descendants(process: psutil.Process) -> None:
+    with contextlib.suppress(psutil.Error):
+        for child in process.children(recursive=True):
+            with contextlib.suppress(psutil.Error):
+                child.kill()
+
+
+def end_children() -> None:
+    """Kill and reap whatever a run has left behind."""
+    with contextlib.suppress(ChildProcessError):
+        for _ in range(1000):
+            if os.waitpid(-1, os.WNOHANG) == (0, 0):
+                kill_descendants(psutil.Process())
+                time.sleep(0.001)
+
+
+def cpu_seconds() -> float:
+    children = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return time.process_time() + children.ru_utime + children.ru_stime
+
+
+def reset_peak_memory() -> bool:
+    """Whether `peak_memory` now measures from here. If not, the supervisor's samples serve."""
+    try:
+        Path("/proc/self/clear_refs").write_bytes(b"5")
+    except OSError:
+        return False
+    return True
+
+
+def peak_memory() -> int:
+    status = Path("/proc/self/status").read_bytes()
+    return int(status.partition(b"VmHWM:")[2].split(None, 1)[0]) * 1024
+
+
+def release_memory() -> None:
+    """Hand freed memory back, or the next run would reuse it without being charged for it."""
+    gc.collect()
+    with contextlib.suppress(AttributeError):
+        ctypes.CDLL(None).malloc_trim(0)

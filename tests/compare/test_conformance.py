@@ -1,0 +1,122 @@
+"""Every catalogued method, against brute force, on every rule and feature that it claims."""
+
+import functools
+from itertools import combinations
+
+import pytest
+from numba.core import event
+
+from compare import catalogue, crosscheck, solve
+from problems import Budget, Cut, Domination, Skip, Tiling, generate
+from tests.oracle import brute_force
+
+METHODS = [
+    pytest.param(problem, method, id=f"{problem.name}-{name}")
+    for problem in catalogue.PROBLEMS.values()
+    for name, method in catalogue.methods(problem).items()
+]
+
+
+def rule_sets(problem):
+    rules = problem.known_rules
+    return [each for size in range(len(rules) + 1) for each in combinations(rules, size)]
+
+
+@functools.cache
+def truths(problem):
+    """Boards of every family under every rule, 1x1 and 1xn among them, with their optima."""
+    size, each = {Tiling: (6, 16), Cut: (3, 5), Domination: (3, 12)}[problem]
+    boards = [
+        b for f in problem.families for b in generate(problem, each, size=size, family=f, vary=True)
+    ]
+    boards += [b for cells in (1, 2, 5) for b in list(problem.all_of_size(cells))[:: cells**2]]
+    ruled = dict.fromkeys(b.with_rules(rules) for b in boards for rules in rule_sets(problem))
+    return [(board, *brute_force(board)) for board in ruled]
+
+
+@pytest.mark.parametrize(("problem", "method"), METHODS)
+def test_method_conforms(problem, method):
+    assert method.summary
+    method.warm_up()
+    answered = 0
+    with event.install_recorder("numba:compile") as compiled:
+        for i, (board, optimum, optima) in enumerate(truths(problem)):
+            try:
+                if method.refusal(board) is None:
+                    assert_solves(method, board, optimum)
+                    answered += 1
+                if i % 5 == 0 and method.refusal(board, "count") is None:
+                    assert method.count(board, Budget(60)) == len(optima), board.to_json()
+                    answered += 1
+                if i % 25 == 0 and method.refusal(board, "solutions") is None:
+                    assert_lists(method, board, optima)
+            except Skip:
+                continue
+    assert answered >= 5
+    assert not compiled.buffer, "a kernel was compiled on the clock"
+
+
+def assert_solves(method, board, optimum):
+    result = method.solve(board, Budget(60))
+    context = board, board.to_json(), result
+    if result.status == "unknown":
+        assert not getattr(method, "complete", True), context
+    elif optimum is None:
+        assert result.status == "infeasible", context
+    else:
+        assert result.status == "optimal", context
+        assert (board.check(result.witness) or 0) == optimum, context
+        assert result.value in (None, optimum), context
+
+
+def assert_lists(method, board, optima):
+    listed = []
+    method.solutions(board, Budget(60), lambda witness: listed.append(board.parts(witness)))
+    assert (len(listed), set(listed)) == (len(optima), optima), board.to_json()
+
+
+@pytest.mark.parametrize("problem", catalogue.PROBLEMS.values())
+@pytest.mark.parametrize("side", ["classic", "cpsat"])
+def test_each_side_takes_every_rule_and_feature(problem, side):
+    preferred = catalogue.lookup(problem, side).values()
+    for board, *_ in truths(problem):
+        for task in ("solve", "count", "solutions"):
+            assert any(method.refusal(board, task) is None for method in preferred), (board, task)
+
+
+@pytest.mark.parametrize(
+    ("instance", "optimum", "published_rules", "published"),
+    [
+        (Cut.from_grid([[10, 1, 52], [20, 30, 1], [1, 2, 3]]), 3, ("path", "split-rest"), 3),
+        (
+            Cut.from_grid([[1, 1, 1, 1], [1, 30, 80, 2], [1, 1, 1, 100]]),
+            10,
+            ("path", "split-rest"),
+            10,
+        ),
+        (Cut.from_grid([[1, 1], [1, 3]]), 3, ("path", "split-rest"), None),
+        (Cut.from_grid([[1, 4, 3], [2, 1, 1]]), None, ("path", "split-rest"), 3),
+        (Domination.from_grid(2, 2, [(0, 0), (0, 1)]), 2, ("independent",), None),
+        (Domination.from_grid(9, 9), 20, ("independent",), 21),
+    ],
+)
+def test_the_articles_examples(instance, optimum, published_rules, published):
+    for method in ("classic", "cpsat", "auto"):
+        for board, answer in (
+            (instance, optimum),
+            (instance.with_rules(published_rules), published),
+        ):
+            run = solve(board, method)
+            assert (run.status, run.value) == ("optimal" if answer else "infeasible", answer)
+    assert solve(instance, "published").value == published
+
+
+def test_both_sides_tile_round_every_hole_up_to_8x8():
+    boards = [Tiling.deficient(k, divmod(i, 2**k)) for k in range(4) for i in range(4**k)]
+    report = crosscheck(boards, ["classic", "classic.divide", "cpsat"])
+    assert all(run.checked == 0 for outcome in report.outcomes for run in outcome.runs)
+
+
+def test_the_published_recursion_leaves_two_cells_bare():
+    (outcome,) = crosscheck(Tiling.deficient(2, (2, 0)), "published", shrink_time=0).outcomes
+    assert (outcome.blamed, (outcome.runs[0].witness == 0).sum()) == (("published",), 3)
