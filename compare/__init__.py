@@ -8,18 +8,35 @@ if TYPE_CHECKING:
     from compare.outcomes import CheckFailed, Report
     from compare.runs import Run
     from compare.solving import count, solutions, solve
+    from compare.studies.benching import bench
+    from compare.studies.reporting import write_report
+    from compare.studies.rows import load_results
 
-__all__ = ["CheckFailed", "Report", "Run", "count", "crosscheck", "solutions", "solve"]
+__all__ = [
+    "CheckFailed",
+    "Report",
+    "Run",
+    "bench",
+    "count",
+    "crosscheck",
+    "load_results",
+    "solutions",
+    "solve",
+    "write_report",
+]
 
 # Imported on first use, so that `solvetwice --help` does not wait for numpy.
 _HOMES = {
     "CheckFailed": "outcomes",
     "Report": "outcomes",
     "Run": "runs",
+    "bench": "studies.benching",
     "count": "solving",
     "crosscheck": "checking",
+    "load_results": "studies.rows",
     "solutions": "solving",
     "solve": "solving",
+    "write_report": "studies.reporting",
 }
 
 

@@ -1,0 +1,169 @@
+"""Counterexamples: shrunk at the end of a bench, and stored as plain data with their drawings."""
+
+import json
+import logging
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from compare import catalogue
+from compare.checking import Checker
+from compare.runs import Run
+from compare.studies.results import Entrant, Results, SuiteResults
+from compare.studies.store import Member, Record, Store
+from compare.studies.study import Study, Suite
+from compare.trials import Panel
+from problems import InputError, InvalidWitness, Problem
+from problems.files import Case, file_text, parse
+from problems.picture import Picture
+from problems.reading.documents import plain
+from problems.reading.source import Source
+
+_MOST_DRAWN = 1024  # cells or nodes
+
+log = logging.getLogger("solvetwice")
+
+
+class _Charge(NamedTuple):
+    """A suspect run on the smallest instance where its method has one."""
+
+    suite: SuiteResults
+    member: Member
+    entrant: Entrant
+    seed: int
+    record: Record
+
+    @property
+    def rival(self) -> Record | None:
+        """The run that speaks best against it."""
+        finding = self.suite.results.findings[self.member.instance]
+        claim = self.record.run.interval
+
+        def weakness(record: Record) -> tuple[bool, ...]:
+            run, flag = record.run, finding.suspects.get(record.id)
+            opposed = run.interval[1] < claim[0] or run.interval[0] > claim[1]
+            return flag == "refuted", not opposed, not run.proved, run.checked is None
+
+        return min((r for r in finding.runs if r.id != self.record.id), key=weakness, default=None)
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """`document` has the keys of a check's counterexample, and `shrunk` and `panels`."""
+
+    suite: str
+    instance: str
+    method: str
+    run: int
+    document: dict[str, Any]
+
+    @property
+    def panels(self) -> list[tuple[str, Picture]]:
+        return [(caption, _picture(drawn)) for caption, drawn in self.document["panels"] if drawn]
+
+
+def shrink_failures(study: Study, results: Results, store: Store) -> None:
+    suites = {suite.name: suite for suite in study.suites}
+    stored = store.counterexamples()
+    for charge in _charges(results):
+        if charge.record.id not in stored:
+            log.info("Shrinking a counterexample to %s.", charge.entrant.name)
+            document = _shrunk(charge, suites[charge.suite.name], store)
+            store.add_counterexample(charge.record.id, document)
+
+
+def gather(results: Results, store: Store) -> list[Evidence]:
+    """One for each flagged function. If its bench was cut short, the instance is as it stood."""
+    stored = store.counterexamples()
+    return [
+        Evidence(
+            charge.suite.name,
+            charge.member.name,
+            charge.entrant.title,
+            charge.record.id,
+            stored.get(charge.record.id) or _unshrunk(charge, store, None),
+        )
+        for charge in _charges(results)
+    ]
+
+
+def _charges(results: Results) -> Iterator[_Charge]:
+    charges = [
+        _Charge(suite, member, entrant, key[2], record)
+        for suite in results.suites
+        if suite.flagged
+        for member in suite.members
+        for entrant, key, record in suite.runs(member)
+        if record.id in results.suspects
+    ]
+    charges.sort(key=lambda c: (results.suspects[c.record.id] != "refuted", c.member.size))
+    seen = set()
+    for charge in charges:
+        function = (charge.suite.problem, charge.record.run.identity)
+        if function not in seen:
+            seen.add(function)
+            yield charge
+            rival = charge.rival
+            if rival and results.suspects.get(rival.id) == "disputed":  # one board shows both
+                seen.add((charge.suite.problem, rival.run.identity))
+
+
+def _shrunk(charge: _Charge, suite: Suite, store: Store) -> dict[str, Any]:
+    instance = suite.boards[charge.suite.members.index(charge.member)].instance
+    rival = charge.rival
+    names = [charge.entrant.name]
+    names += [e.name for e, _, record in charge.suite.runs(charge.member) if record is rival]
+    specs = tuple(suite.methods[name] for name in dict.fromkeys(names))
+    checker = Checker(Panel(specs, replace(suite.limits, seed=charge.seed), len(specs)))
+    found = checker.check(Case(charge.member.name, instance)).counterexample
+    if found is None:  # it fails only now and then
+        return _unshrunk(charge, store, instance)
+    return {**found.to_json(), "shrunk": True, "panels": _panels(found.instance, found.runs)}
+
+
+def _unshrunk(charge: _Charge, store: Store, instance: Problem | None) -> dict[str, Any]:
+    _, text = store.instance(charge.member.instance)
+    if instance is None and (problem := catalogue.PROBLEMS.get(charge.suite.problem)):
+        with suppress(InputError):
+            instance = parse(problem, Source(charge.member.name, text))[0].instance
+    runs = [store.whole_run(record) for record in (charge.record, charge.rival) if record]
+    return {
+        "cells": charge.member.size,
+        "text": file_text(instance)[0] if instance else text,
+        "rules": json.loads(text)["rules"],
+        "reason": charge.suite.results.findings[charge.member.instance].reason,
+        "diagnosis": None,
+        "shrunk": False,
+        "panels": _panels(instance, runs),
+    }
+
+
+def _panels(instance: Problem | None, runs: Sequence[Run]) -> list[Any]:
+    return [[f"{run.method}: {run.answer}", instance and _drawn(instance, run)] for run in runs]
+
+
+def _drawn(instance: Problem, run: Run) -> dict[str, Any] | None:
+    if instance.size > _MOST_DRAWN:
+        return None
+    witness = None
+    if run.witness is not None:
+        with suppress(InvalidWitness):  # one that is beyond drawing leaves the bare board
+            witness = instance.normalise(run.witness)
+    if (picture := instance.picture(witness)) is None:
+        return None
+    return plain({**vars(picture), "nodes": list(map(str, picture.nodes))})
+
+
+def _picture(drawn: dict[str, Any]) -> Picture:
+    return Picture(
+        np.array(drawn["groups"]),
+        None if drawn["texts"] is None else np.array(drawn["texts"]),
+        drawn["walls"],
+        tuple(drawn["nodes"]),
+        tuple(map(tuple, drawn["arcs"])),
+        drawn["directed"],
+        drawn["legend"],
+    )
