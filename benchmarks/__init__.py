@@ -1,0 +1,1 @@
+"""Measurements beside the peers. `python -m benchmarks.run` makes all of them."""

@@ -1,0 +1,46 @@
+"""Measure us beside the peers: python -m benchmarks.run [--write] [SECTION...]
+
+It prints Markdown tables and redraws the plots. With --write the tables replace those in
+docs/performance.md.
+"""
+
+import argparse
+import re
+
+from benchmarks import cut, domination, tiling, tooling
+from benchmarks.measuring import HERE
+
+PAGE = HERE.parent / "docs" / "performance.md"
+SECTIONS = {
+    section.__name__.replace("_", "-"): section
+    for section in (
+        tiling.tiling_scaling,
+        tiling.tiling_goals,
+        cut.cut_scaling,
+        cut.cut_goals,
+        domination.domination_scaling,
+        domination.domination_goals,
+        domination.domination_others,
+        tooling.tooling_goals,
+        tooling.reading_growth,
+    )
+}
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("sections", nargs="*", help=f"some of {', '.join(SECTIONS)}")
+    parser.add_argument("--write", action="store_true")
+    arguments = parser.parse_args()
+    if unknown := set(arguments.sections) - set(SECTIONS):
+        parser.error(f"no section {', '.join(unknown)}")
+    for name in arguments.sections or SECTIONS:
+        text = SECTIONS[name]()
+        print(f"## {name}\n\n{text}", flush=True)
+        if arguments.write:
+            before, _, after = re.split(f"<!-- /?{name} -->", PAGE.read_text())
+            PAGE.write_text(f"{before}<!-- {name} -->\n{text}<!-- /{name} -->{after}")
+
+
+if __name__ == "__main__":
+    main()
