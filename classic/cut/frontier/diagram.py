@@ -31,7 +31,7 @@ class Diagram:
 
     def part(self, sides: np.ndarray) -> np.ndarray:
         """The root's part, from the side taken in each layer."""
-        return np.sort(self.nodes[sides == IN])
+        return np.sort(self.nodes[np.flatnonzero(sides == IN)])
 
     def states(self, layer: int) -> int:
         return len(self.layers[layer]) if layer < len(self.layers) else 1

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import replace
 from functools import cached_property
 from itertools import count
 
@@ -13,19 +12,20 @@ from classic.cut.frontier.bounds import Bounds, tabulate
 from classic.cut.frontier.counting import count_parts
 from classic.cut.frontier.diagram import Diagram, build, without_edges
 from classic.cut.frontier.order import Step, expected_states, plan
+from classic.cut.frontier.pairs import Pair, paired
 from classic.cut.frontier.search import Search
 from classic.cut.frontier.squeeze import squeezed
-from classic.cut.frontier.sweep import Sweep
+from classic.cut.frontier.sweep import Sweep, has_a_path
 from classic.cut.frontier.windows import LARGEST_SUM
 from classic.cut.progress import Progress
 from problems import LimitReached
 
 _BOUNDS_BYTES = 2**24
+_WIDE_SWEEP_BYTES = 640 * 2**20  # keeps a 9x9 board within 1 GB
 _STATES_A_GROWTH_ROUND = 2_000_000  # expected states that cost some tens of rounds of `subsets`
 _STATES_A_SEARCH_ROUND = 20_000  # the first search then costs a few times as much as the diagram
-_WORDS_A_SEARCH_ROUND = 200_000_000  # a sweep then costs ten times the search before it
-_CHEAP_SWEEP = 40_000_000  # words; before a dearer one, ask whether any size has a cut
-_MANY_SIZES = 12  # the cost of a sweep levels off at about this many
+_WORDS_A_SEARCH_ROUND = 200_000_000  # a sweep then costs about twenty times the search before it
+_CHEAP_SWEEP = 25_000_000  # words; before a dearer one, ask whether any size has a cut
 
 
 class Solver:
@@ -121,32 +121,41 @@ class Solver:
         return True
 
     def _sweep(self) -> None:
-        """Sweep two sizes at a time while that is cheap beside sweeping them all, then many."""
+        """Sweep two sizes at a time while that is cheap beside sweeping them all, then all."""
         progress, sizes, budget = self._progress, self._progress.sizes, self._budget
         values, sums = squeezed(self._board.values, *self._sums)
         if np.abs(values).sum() >= LARGEST_SUM:
             return
-        diagram = replace(self._paths, values=values[self._paths.nodes])
-
-        def sweep_of(batch: list[int]) -> Sweep:
-            return Sweep(diagram, (batch[0], batch[-1]), sums, budget)
-
-        any_subset = without_edges(values, progress.sides)
+        any_subset = paired(without_edges(values, progress.sides), values)
         progress.keep(Sweep(any_subset, (sizes[0], sizes[-1]), sums, budget).sizes())
-        allowance = sweep_of(sizes).cost // 5 if sizes else 0
-        may_be_infeasible, many = progress.best is None, _MANY_SIZES
+        if not sizes:
+            return
+        pairs = paired(self._paths, values)
+        allowance = Sweep(pairs, (sizes[0], sizes[-1]), sums, budget).cost // 4
+        may_be_infeasible = progress.best is None
         while sizes:
-            sweep = sweep_of(batch := sizes[:2])
+            least, most = sizes[0], min(sizes[0] + 1, sizes[-1])
+            sweep = Sweep(pairs, (least, most), sums, budget)
             allowance -= sweep.cost
-            if allowance < 0 and (wider := sweep_of(sizes[:many])).fits():
-                sweep, batch, many = wider, sizes[:many], 2 * many
+            if allowance < 0:
+                sweep, most = self._widest_sweep(pairs, sums) or (sweep, most)
             if may_be_infeasible and sweep.cost > _CHEAP_SWEEP:
                 may_be_infeasible = False
-                if not Sweep(diagram, None, sums, budget).sizes():
+                if not has_a_path(pairs, sums, budget):
                     progress.keep([])
             if self._searches_first:
                 self._search(sweep.cost // _WORDS_A_SEARCH_ROUND)
-            if sizes and sizes[0] <= batch[-1]:
+            if sizes and sizes[0] <= most:
                 if (sides := sweep.smallest_path()) is not None:
-                    progress.improve(diagram.part(np.array(sides)))
-                progress.refute(batch[0], batch[-1])
+                    progress.improve(self._paths.part(sides))
+                progress.refute(least, most)
+
+    def _widest_sweep(self, pairs: list[Pair], sums: tuple[int, int]) -> tuple[Sweep, int] | None:
+        """A sweep of the open sizes, less the largest if memory is short, and its last size."""
+        least, most = self._progress.sizes[0], self._progress.sizes[-1]
+        while most > least + 1:
+            sweep = Sweep(pairs, (least, most), sums, self._budget)
+            if sweep.bytes <= min(_WIDE_SWEEP_BYTES, self._budget.free_bytes()):
+                return sweep, most
+            most = least + (most - least) * 3 // 4
+        return None

@@ -1,7 +1,8 @@
 """The sets of sums of one layer, one for each column and state, as bits in a shared ring of words.
 
-Sum s is bit s % 64 of word s // 64, and a set has only the words that its window touches. Columns
-are written from the last to the first, so a new layer can overwrite the one below as it goes.
+Sum s is bit s % 64 of word s // 64. A set has only the words that its window touches, and a zero
+word on either side for shifts to read. Columns are written from the last to the first, so a new
+layer can overwrite the one below as it goes.
 """
 
 from collections.abc import Iterator
@@ -9,19 +10,22 @@ from typing import NamedTuple
 
 import numpy as np
 
+from classic.cut.frontier.pairs import Pair
 from classic.cut.frontier.states import DEAD
 from classic.cut.frontier.windows import FIRST, LAST
-from classic.cut.sums import IN, OUT
 from classic.jit import inline, kernel
 
 Span = tuple[int, int, int]  # a set's first word, the word after its last, its start in the ring
 
+_GUARDS = 2
 _ZEROS = 1024  # words after the ring, which stand for those outside a window
 
 
 def new_ring(room: int) -> np.ndarray:
-    ring = np.empty(room + _ZEROS, np.uint64)
+    """A ring whose first set, that of the diagram's end, has the sum 0."""
+    ring = np.empty(room + 1 + _ZEROS, np.uint64)
     ring[room:] = 0
+    ring[:3] = 0, 1, 0
     return ring
 
 
@@ -31,7 +35,7 @@ class SumSets(NamedTuple):
     ring: np.ndarray
 
     def holds(self, left: int, state: int, total: int) -> bool:
-        if state == DEAD or left >= len(self.windows):
+        if state == DEAD or not 0 <= left < len(self.windows):
             return False
         first, last = self.windows[left, state].tolist()
         at = self.starts[left, state] + (total >> 6) - (first >> 6)
@@ -52,7 +56,9 @@ def column_words(windows: np.ndarray) -> np.ndarray:
     sizes = np.zeros(len(windows), np.int64)
     for left in range(len(windows)):
         for state in range(windows.shape[1]):
-            sizes[left] += _words(windows, left, state)
+            words = _words(windows, left, state)
+            if words:
+                sizes[left] += words + _GUARDS
     return sizes
 
 
@@ -63,31 +69,35 @@ def lay_out(windows: np.ndarray, written: int, room: int) -> tuple[np.ndarray, i
     at = written % room
     for left in range(len(windows) - 1, -1, -1):
         for state in range(windows.shape[1]):
-            size = _words(windows, left, state)
+            words = _words(windows, left, state)
+            size = words + _GUARDS if words else 0
             if at + size > room:
                 written, at = written + room - at, 0
-            starts[left, state] = at
+            starts[left, state] = at + 1
             written, at = written + size, at + size
     return starts, written
 
 
 @kernel
-def fill(children: np.ndarray, value: int, step: int, below: SumSets, layer: SumSets) -> None:
-    """A state's sums are those of its child OUT, and those of its child IN plus `value`."""
+def fill(pair: Pair, below: SumSets, layer: SumSets) -> None:
+    """A state's sums are those of its children, each raised by what its choice adds."""
+    children, taken, added = pair
     windows, starts, ring = layer
-    their_windows, their_starts, _ = below
+    theirs, places, _ = below
+    bits = (np.uint64(added[1] & 63), np.uint64(added[2] & 63), np.uint64(added[3] & 63))
     for left in range(len(windows) - 1, -1, -1):
         for state in range(len(children)):
-            if windows[left, state, FIRST] <= windows[left, state, LAST]:
-                _unite(
-                    ring,
-                    _span(windows, starts, left, state, 0),
-                    _span(their_windows, their_starts, left, children[state, OUT], 0),
-                    _span(
-                        their_windows, their_starts, left - step, children[state, IN], value >> 6
-                    ),
-                    np.uint64(value & 63),
+            words = _words(windows, left, state)
+            if words:
+                first, start = windows[left, state, FIRST] >> 6, starts[left, state]
+                sources = (
+                    _raised(theirs, places, left - taken[0], children[state, 0], added[0]),
+                    _raised(theirs, places, left - taken[1], children[state, 1], added[1]),
+                    _raised(theirs, places, left - taken[2], children[state, 2], added[2]),
+                    _raised(theirs, places, left - taken[3], children[state, 3], added[3]),
                 )
+                ring[start - 1] = ring[start + words] = 0
+                _unite(ring, (first, first + words, start), sources, bits)
 
 
 @inline
@@ -96,29 +106,39 @@ def _words(windows: np.ndarray, left: int, state: int) -> int:
     return (last >> 6) - (first >> 6) + 1 if first <= last else 0
 
 
-@inline
-def _span(windows: np.ndarray, starts: np.ndarray, left: int, state: int, moved: int) -> Span:
-    """A set, moved up by whole words."""
+@kernel
+def _raised(windows: np.ndarray, starts: np.ndarray, left: int, state: int, added: int) -> Span:
+    """A set moved up by the whole words in `added`, with one more for the bits to spill into."""
     if state == DEAD or not 0 <= left < len(windows):
         return 0, 0, 0
-    first = (windows[left, state, FIRST] >> 6) + moved
-    return first, first + _words(windows, left, state), starts[left, state]
+    first, words = (windows[left, state, FIRST] >> 6) + (added >> 6), _words(windows, left, state)
+    return first, first + (words + 1 if words else 0), starts[left, state]
 
 
 @inline
-def _unite(ring: np.ndarray, target: Span, plain: Span, raised: Span, bits: np.uint64) -> None:
-    """`target = plain | raised << bits`. Memory is the bottleneck, so each word is written once."""
-    carried = (raised[0] + 1, raised[1] + 1, raised[2])
-    zeros, one, rest = len(ring) - _ZEROS, np.uint64(1), np.uint64(63) - bits
-    word = target[0]
+def _unite(ring: np.ndarray, target: Span, sources: tuple, bits: tuple) -> None:
+    """Write the union of four sets, the last three moved up by their `bits`, in a single pass."""
+    zeros, word = len(ring) - _ZEROS, target[0]
     while word < target[1]:
         into, end = _stretch(target, word, word + _ZEROS, zeros)
-        a, end = _stretch(plain, word, end, zeros)
-        b, end = _stretch(raised, word, end, zeros)
-        c, end = _stretch(carried, word, end, zeros)
+        a, end = _stretch(sources[0], word, end, zeros)
+        b, end = _stretch(sources[1], word, end, zeros)
+        c, end = _stretch(sources[2], word, end, zeros)
+        d, end = _stretch(sources[3], word, end, zeros)
         for i in range(np.uint64(end - word)):  # unsigned indices let the compiler vectorise
-            ring[into + i] = ring[a + i] | ring[b + i] << bits | ring[c + i] >> one >> rest
+            ring[into + i] = (
+                ring[a + i]
+                | _shifted(ring, b + i, bits[0])
+                | _shifted(ring, c + i, bits[1])
+                | _shifted(ring, d + i, bits[2])
+            )
         word = end
+
+
+@kernel
+def _shifted(ring: np.ndarray, at: np.uint64, bits: np.uint64) -> np.uint64:
+    one = np.uint64(1)
+    return ring[at] << bits | ring[at - one] >> one >> np.uint64(63) - bits
 
 
 @kernel
