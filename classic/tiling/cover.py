@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from classic.jit import kernel
 from classic.sparse import Indices, Integers
@@ -13,6 +14,8 @@ from classic.turns import Steps, slices
 from problems import Budget, Tiling, algorithm
 
 MOST_CELLS = 1024
+_NO_ITEM = 2**62
+_Unsigned = NDArray[np.uint32]  # an index that cannot be negative needs no test
 
 
 class _Tree(NamedTuple):
@@ -22,12 +25,12 @@ class _Tree(NamedTuple):
     """
 
     masks: Integers  # by word, then placement
-    items: Indices  # of each placement: its stock, then its cells, padded with a spare item
+    items: _Unsigned  # of each placement: its stock, then its cells, padded with a spare item
     sizes: Indices
     need: Integers  # of each item: the area that a stock has left, or 1 on a bare cell
     options: Indices  # the live placements of each item, at the newest level
     single: Integers  # the need at which an item takes exactly one more placement
-    live: Indices
+    live: _Unsigned
     start: Integers
     cursor: Integers
     stop: Integers
@@ -43,13 +46,13 @@ class CoverSearch(Search):
         budget.require(4 * count * levels)
         masks = np.zeros((region.area // 64 + 1, count), np.int64)
         np.bitwise_or.at(masks, (cells.items // 64, owners), np.int64(1) << cells.items % 64)
-        items = np.full((count, 1 + sizes.max(initial=0)), stocks + region.area, np.int32)
+        items = np.full((count, 1 + sizes.max(initial=0)), stocks + region.area, np.uint32)
         items[:, 0] = placements.stock
         items[owners, 1 + np.arange(len(owners)) - cells.start[owners]] = stocks + cells.items
         need = np.concatenate([placements.supply, np.ones(region.area, np.int64), [0]])
         single = np.where(np.arange(len(need)) < stocks, MOST_CELLS, 1)
         np.minimum.at(single, placements.stock, sizes)
-        live = np.empty(count * levels + 1, np.int32)
+        live = np.empty(count * levels + 1, np.uint32)
         live[:count] = np.arange(count)
         start, cursor, stop = np.zeros((3, levels), np.int64)
         start[1], cursor[0] = count, -1
@@ -128,12 +131,12 @@ def _draw(tree: _Tree, placement: int, times: int) -> None:
 def _keep_fitting(tree: _Tree, depth: int) -> None:
     """List the next level. A placement is always copied and only sometimes kept: no branches."""
     laid, end = tree.laid[depth], tree.start[depth + 1]
-    for i in range(tree.start[depth], tree.start[depth + 1]):
-        other = np.uint32(tree.live[i])
-        overlap = tree.masks[0, other] & tree.masks[0, laid]
+    first_word = tree.masks[0, laid]
+    for other in tree.live[tree.start[depth] : end]:
+        overlap = tree.masks[0, other] & first_word
         for word in range(1, len(tree.masks)):
             overlap |= tree.masks[word, other] & tree.masks[word, laid]
-        tree.live[end] = other
+        tree.live[np.uint64(end)] = other
         end += (overlap == 0) & (tree.sizes[other] <= tree.need[tree.items[other, 0]])
     tree.start[depth + 2] = end
 
@@ -143,18 +146,15 @@ def _scarcest(tree: _Tree, depth: int) -> int:
     """The item with the fewest placements, of those that take exactly one more; -1 if done."""
     for item in range(len(tree.options)):
         tree.options[item] = 0
-    for i in range(tree.start[depth], tree.start[depth + 1]):
-        placement = np.uint32(tree.live[i])
+    for placement in tree.live[tree.start[depth] : tree.start[depth + 1]]:
         for k in range(tree.items.shape[1]):
-            tree.options[np.uint32(tree.items[placement, k])] += 1
-    best, fewest = -1, len(tree.live)
+            tree.options[tree.items[placement, k]] += 1
+    lowest = _NO_ITEM
     for item in range(len(tree.need)):
-        if tree.need[item] > 0 and tree.options[item] < fewest:
-            if tree.options[item] == 0:
-                return item
-            if tree.need[item] == tree.single[item]:
-                best, fewest = item, tree.options[item]
-    return best
+        need, options = tree.need[item], tree.options[item]
+        eligible = (need == tree.single[item]) | ((need > 0) & (options == 0))
+        lowest = min(lowest, options * len(tree.need) + item if eligible else _NO_ITEM)
+    return -1 if lowest == _NO_ITEM else lowest % len(tree.need)
 
 
 @subroutine

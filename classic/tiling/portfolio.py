@@ -28,8 +28,8 @@ def _count(board: Tiling, budget: Budget) -> int:
         return 0
     entrants = race(
         (count_tilings(region, budget), 1),
-        (_one_by_one(region, budget), 0.1),
-        (_refutation(wrong_colours(region), True, 0), 0.1),
+        (_one_by_one(region, budget), 0.05),
+        (_refutation(wrong_colours(region), True, 0), 0.05),
     )
     return finish(entrants, budget)
 

@@ -1,11 +1,13 @@
 """Counting by the broken profile."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
 
 from classic.jit import inline, kernel
 from classic.sparse import Indices, Integers
+from classic.subroutine import subroutine
 from classic.tiling.obstacles import wrong_area
 from classic.tiling.region import Region
 from classic.turns import Steps, finish
@@ -21,13 +23,14 @@ _WORDS_A_SLICE = 2**21
 
 class _Moves(NamedTuple):
     """A state is one long number: a bit for each cell ahead that is covered, then a field for
-    each stock, with the area that it has left. Moves are the ways, and one that lays nothing."""
+    each stock, with what it has left. Moves are the ways, and one that lays nothing."""
 
     covers: Integers  # the bits that each move sets
     stock_word: Integers
     stock_field: Integers  # the bits of the move's stock in that word
-    draws: Integers  # its area, shifted into that field
+    draws: Integers  # what it takes from the stock, shifted into that field
     ahead: Integers  # the bits that stand for cells, in each word
+    bits: int  # of a state, between two cells
 
 
 def _warm_up() -> None:
@@ -81,27 +84,27 @@ def _encode(region: Region) -> tuple[_Moves, list[int]]:
     steps = [(way.offsets @ (width, 1)).tolist() for way in region.ways]
     covers = [sum(1 << step for step in each if step >= 0) for each in steps]
     span = end = max([1, *covers]).bit_length()
-    first, fields = 0, []
-    for supply in region.supply.tolist():
-        bits = max(1, supply.bit_length()) if region.counted else 0
-        if end % _BITS + bits >= _BITS:
+    first, stocks = 0, [(0, 0, 0)] * len(region.ways)
+    for stock, supply in enumerate(region.supply.tolist() if region.counted else ()):
+        sizes = {i: len(way.offsets) for i, way in enumerate(region.ways) if way.stock == stock}
+        unit = math.gcd(supply, *sizes.values()) or 1
+        bits = (max([supply, *sizes.values()]) // unit).bit_length()
+        if end % _BITS + bits > _BITS:
             end += -end % _BITS
-        fields.append((*divmod(end, _BITS), 2**bits - 1))
-        first |= (supply & 2**bits - 1) << end
+        word, shift = divmod(end, _BITS)
+        for i, size in sizes.items():
+            stocks[i] = word, 2**bits - 1 << shift, size // unit << shift
+        first |= supply // unit << end
         end += bits
-    stocks = []
-    for way in region.ways:
-        word, shift, field = fields[way.stock]
-        stocks.append((word, field << shift, min(len(way.offsets), field + 1) << shift))
-    if not region.counted:
-        stocks = [(0, 0, 0)] * len(stocks)
 
     def words(number: int) -> list[int]:
         return [number >> shift & _WORD for shift in range(0, end, _BITS)]
 
-    columns = np.array([*stocks, (0, 0, 0)], np.int64).T.copy()
+    bits = end if region.counted else span - 1
+    word_of, fields, draws = np.array([*stocks, (0, 0, 0)], np.int64).T.copy()
     table = np.array([words(cover) for cover in (*covers, 0)], np.int64)
-    return _Moves(table, *columns, np.array(words(2**span - 1), np.int64)), words(first)
+    ahead = np.array(words(2**span - 1), np.int64)
+    return _Moves(table, word_of, fields, draws, ahead, bits), words(first)
 
 
 def _step(states: Integers, moves: _Moves, usable: Integers, budget: Budget) -> Steps[Integers]:
@@ -112,7 +115,7 @@ def _step(states: Integers, moves: _Moves, usable: Integers, budget: Budget) -> 
     while read < len(states):
         if filled + len(usable) >= len(after):
             room = max(2 * len(after), 3 * len(states) // 2) + 2 * len(usable) + 2
-            slots = yield from _index(after[:filled], room, len(moves.ahead), budget)
+            slots = yield from _index(after[:filled], room, moves, budget)
             after, old = np.empty((room, words), np.int64), after
             after[:filled] = old[:filled]
         done, filled = _extend(states[read : read + chunk], moves, usable, after, slots, filled)
@@ -121,20 +124,22 @@ def _step(states: Integers, moves: _Moves, usable: Integers, budget: Budget) -> 
     return after[:filled]
 
 
-def _index(states: Integers, room: int, words: int, budget: Budget) -> Steps[Indices]:
+def _index(states: Integers, room: int, moves: _Moves, budget: Budget) -> Steps[Indices]:
     """A hash table with room for that many states, which holds these. A slot is 1 + a row."""
     size = 2 ** (2 * room).bit_length()
     if (needed := 4 * size + 8 * room * states.shape[1]) > 2**22:
         budget.require(needed)
     slots = np.zeros(size, np.int32)
     for first in range(0, len(states), _WORDS_A_SLICE):
-        _enter(states[: first + _WORDS_A_SLICE], first, words, slots)
+        _enter(states[: first + _WORDS_A_SLICE], first, moves, slots)
         yield 20 * min(len(states), _WORDS_A_SLICE)
     return slots
 
 
-@inline
-def _home(states: Integers, row: int, words: int, size: int) -> int:
+@subroutine
+def _home(states: Integers, row: int, words: int, bits: int, size: int) -> int:
+    if bits < 31 and 1 << bits <= size:  # every state has its own slot, and near ones stay near
+        return states[row, 0]
     mixed = 0
     for word in range(words):
         mixed = (mixed ^ mixed >> 29 ^ states[row, word]) * _SCRAMBLE
@@ -142,9 +147,9 @@ def _home(states: Integers, row: int, words: int, size: int) -> int:
 
 
 @kernel
-def _enter(states: Integers, first: int, words: int, slots: Indices) -> None:
+def _enter(states: Integers, first: int, moves: _Moves, slots: Indices) -> None:
     for row in range(first, len(states)):
-        slot = _home(states, row, words, len(slots))
+        slot = _home(states, row, len(moves.ahead), moves.bits, len(slots))
         while slots[slot]:
             slot = slot + 1 & len(slots) - 1
         slots[slot] = row + 1
@@ -155,19 +160,33 @@ def _extend(
     states: Integers, moves: _Moves, usable: Integers, after: Integers, slots: Indices, filled: int
 ) -> tuple[int, int]:
     """Make every move from these states, while `after` has room. Returns how far both got."""
-    covers, stock_word, stock_field, draws, ahead = moves
-    words, nothing = len(ahead), len(covers) - 1
-    for row in range(len(states)):
-        if filled + len(usable) >= len(after):
-            return row, filled
-        covered = states[row, 0] & 1
-        for i in range(1 if covered else len(usable)):
-            move = nothing if covered else usable[i]
-            clash = (states[row, stock_word[move]] & stock_field[move]) < draws[move]
+    if len(moves.ahead) == 1:  # the usual case, compiled apart so that its loops over words vanish
+        return _extend_words(states, moves, usable, after, slots, filled, 1)
+    return _extend_words(states, moves, usable, after, slots, filled, len(moves.ahead))
+
+
+@inline
+def _extend_words(
+    states: Integers,
+    moves: _Moves,
+    usable: Integers,
+    after: Integers,
+    slots: Indices,
+    filled: int,
+    words: int,
+) -> tuple[int, int]:
+    covers, stock_word, stock_field, draws, ahead, bits = moves
+    row, fitting = 0, np.empty(len(usable) + 1, np.uint32)
+    while row < len(states) and filled + len(usable) < len(after):
+        fitting[0], count = len(covers) - 1, states[row, 0] & 1  # a covered cell is just passed
+        for i in range(0 if count else len(usable)):
+            fitting[count] = move = np.uint32(usable[i])
+            clash = (states[row, np.uint32(stock_word[move])] & stock_field[move]) < draws[move]
             for word in range(words):
                 clash |= states[row, word] & covers[move, word] != 0
-            if clash:
-                continue
+            count += not clash
+        for i in range(count):
+            move = fitting[i]
             carry = 0
             for word in range(words - 1, -1, -1):
                 cells = (states[row, word] | covers[move, word]) & ahead[word]
@@ -175,7 +194,7 @@ def _extend(
                 carry = (cells & 1) << _BITS - 1
             after[filled, stock_word[move]] -= draws[move]
 
-            slot = _home(after, filled, words, len(slots))
+            slot = _home(after, filled, words, bits, len(slots))
             while slots[slot] and _differ(after, slots[slot] - 1, filled, words):
                 slot = slot + 1 & len(slots) - 1
             if slots[slot]:
@@ -185,10 +204,11 @@ def _extend(
                     after[filled, word] = states[row, word]
                 filled += 1
                 slots[slot] = filled
-    return len(states), filled
+        row += 1
+    return row, filled
 
 
-@inline
+@subroutine
 def _differ(states: Integers, one: int, other: int, words: int) -> bool:
     difference = 0
     for word in range(words):
@@ -196,7 +216,7 @@ def _differ(states: Integers, one: int, other: int, words: int) -> bool:
     return difference != 0
 
 
-@inline
+@subroutine
 def _add_count(after: Integers, target: int, states: Integers, source: int, words: int) -> None:
     carry = 0
     for word in range(words, states.shape[1]):

@@ -23,7 +23,7 @@ def greedy(net: Network) -> Steps[Flags]:
     while len(pool):
         pool = pool[: _take_cheapest(net, pool, gain, layers, chosen, barred)]
         yield 2000 + 5 * len(pool)
-    picked = np.flatnonzero(chosen)
+    picked = np.flatnonzero(chosen).astype(np.int32)
     _drop_spare(net, picked[np.argsort(-net.weight[picked], kind="stable")], layers, chosen)
     return chosen
 

@@ -23,7 +23,7 @@ def _declared(driver: Driver) -> dict[str, Any]:
 
 @algorithm(**_declared(_BRANCH))
 def branch(board: Domination, budget: Budget) -> Result:
-    """Branch and reduce on any graph, with Lagrangian bounds and local search.
+    """Branch and reduce on any graph, with Lagrangian bounds and annealing.
 
     After the reductions, each connected part is searched: a candidate of the node that has the
     fewest is taken or banned. The time is exponential in the gap between the optimum and the

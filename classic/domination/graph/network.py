@@ -83,7 +83,7 @@ def network_of(board: Domination, budget: Budget) -> Network:
         batches = _graph_arcs(board, place)
     else:
         numbers = _numbers(board.shape)
-        size, blocked = numbers.size, [numbers[cell] for cell in board.blocked]
+        size, blocked = numbers.size, [int(numbers[cell]) for cell in board.blocked]
         batches = _board_arcs(board.piece, numbers)
     candidate = np.ones(size, np.bool_)
     candidate[blocked] = False

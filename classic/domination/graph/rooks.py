@@ -66,7 +66,7 @@ def _costs(board: Domination) -> tuple[Integers, bool]:
     assert board.shape is not None
     costs = np.ones(board.shape, np.int64)
     if "weights" in board.features:
-        costs.flat = np.fromiter(board.weights.values(), np.int64)
+        costs.flat[:] = np.fromiter(board.weights.values(), np.int64)
     for cell in board.blocked:
         costs[cell] = _BLOCKED
     tall = board.shape[0] > board.shape[1]

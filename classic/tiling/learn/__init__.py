@@ -1,9 +1,12 @@
 """Exact-cover search that learns from its dead ends."""
 
+from collections.abc import Iterator
+from itertools import count
+
 import numpy as np
 
 from classic.jit import kernel
-from classic.sparse import Indices, components
+from classic.sparse import Indices, Integers, components
 from classic.subroutine import subroutine
 from classic.tiling.learn.analyse import forget, learn_from
 from classic.tiling.learn.choose import line_up, next_placement
@@ -28,8 +31,10 @@ from classic.tiling.learn.state import (
 )
 from classic.tiling.region import Placements, Region
 from classic.tiling.search import EXHAUSTED, FOUND, PAUSED, Search
-from classic.turns import Steps, slices
+from classic.turns import Steps, finish, slices
 from problems import Budget, Tiling, algorithm
+
+_CONFLICTS_A_RUN = 100  # and as many again for each 10,000 cells, since a restart lays them anew
 
 
 class LearningSearch(Search):
@@ -39,16 +44,8 @@ class LearningSearch(Search):
         self._random = np.random.default_rng(budget.seed % 2**63)
         self._slices = slices()
         self._outcome = PAUSED if _begin(self._state) else EXHAUSTED
-        self._restarts = 0
-        self._restart_at = 1000 + region.area // 4
-        line_up(self._state, self._towards(np.arange(region.area)[::-1]))
-
-    def _towards(self, roots: Indices) -> Indices:
-        """The cells of each room, the farthest from its root first.
-
-        Covered in this order, what is bare stays connected, so no pocket of the wrong area forms.
-        """
-        return components(self.region.sides, roots).items[::-1]
+        self._runs = (length * _CONFLICTS_A_RUN * (1 + region.area // 10_000) for length in _luby())
+        self._start_run(np.arange(region.area)[::-1])
 
     def advance(self) -> Steps[Indices | None]:
         while self._outcome != EXHAUSTED:
@@ -60,22 +57,34 @@ class LearningSearch(Search):
                 self._tidy()
         return None
 
+    def _start_run(self, roots: Integers) -> None:
+        """Line up the cells of each room, the farthest from the room's first root in front.
+
+        Covered in this order, what is bare stays connected, so no pocket of the wrong area forms.
+        """
+        line_up(self._state, components(self.region.sides, roots).items[::-1])
+        self._state.now[CONFLICTS] = next(self._runs)
+
     def _tidy(self) -> None:
         s = self._state
-        if s.now[CONFLICTS] >= self._restart_at:
-            self._restarts += 1
-            self._restart_at = (
-                s.now[CONFLICTS] + (1000 + self.region.area // 4) * 1.2**self._restarts
-            )
+        if s.now[CONFLICTS] <= 0:
             forget(s)
-            line_up(s, self._towards(self._random.permutation(self.region.area)))
-        if s.now[ARENA] + HEADER + len(s.value) > len(s.arena):
+            self._start_run(self._random.permutation(self.region.area))
+        if not _has_room(s):
             self.budget.require(8 * len(s.arena) if len(s.arena) < 2**30 else 2**63)
             self._state = s._replace(arena=np.pad(s.arena, (0, len(s.arena))))
 
 
+def _luby() -> Iterator[int]:
+    """1, 1, 2, 1, 1, 2, 4, ...: mostly short runs, yet some as long as any proof needs."""
+    for run in count(1):
+        yield from (2**power for power in range((run & -run).bit_length()))
+
+
 def _warm_up() -> None:
     LearningSearch.warm_up()
+    nothing = Region.of(Tiling.from_grid(1, 1))
+    forget(initial_state(finish(nothing.placements(Budget()), Budget()), 0))
 
 
 @algorithm(
@@ -85,7 +94,13 @@ def _warm_up() -> None:
     solutions=LearningSearch.tilings,
 )
 def learn(board: Tiling, budget: Budget) -> Indices | None:
-    """Exact-cover search with clause learning, for any pieces on a region of any size."""
+    """Exact-cover search with clause learning, for any pieces on a region of any size.
+
+    Cells are covered from the far ends of each room inwards. At a dead end the search works out
+    which choices caused it, records them as a clause, and jumps back past all the others. So a
+    mistake costs only its own neighbourhood, and a local obstacle refutes a huge region. The time
+    is about linear on open regions and exponential at worst.
+    """
     return next(LearningSearch.tilings(board, budget), None)
 
 
@@ -105,7 +120,7 @@ def _search(s: State, last_outcome: int, work: int) -> int:
     if last_outcome == FOUND and not _take_other_branch(s):
         return EXHAUSTED
     s.now[WORK] = 0
-    while s.now[WORK] < work and s.now[ARENA] + HEADER + len(s.value) <= len(s.arena):
+    while s.now[WORK] < work and s.now[CONFLICTS] > 0 and _has_room(s):
         conflict = propagate(s)
         if not conflict:
             placement = next_placement(s)
@@ -113,11 +128,17 @@ def _search(s: State, last_outcome: int, work: int) -> int:
                 return FOUND
             _open_level(s, placement, LAID)
         elif s.now[LEVEL] > s.now[FLOOR]:
-            s.now[CONFLICTS] += 1
+            s.now[CONFLICTS] -= 1
             learn_from(s, conflict)
         elif not _take_other_branch(s):
             return EXHAUSTED
     return PAUSED
+
+
+@subroutine
+def _has_room(s: State) -> bool:
+    """Whether the arena can take the longest clause."""
+    return s.now[ARENA] + HEADER + len(s.value) <= len(s.arena)
 
 
 @subroutine

@@ -24,6 +24,8 @@ from classic.tiling.learn.state import (
     undo_to,
 )
 
+_ALWAYS_KEPT = 1000
+
 
 @subroutine
 def learn_from(s: State, conflict: int) -> None:
@@ -115,7 +117,7 @@ def forget(s: State) -> None:
     glue = np.empty(s.now[ARENA] // HEADER, np.int32)
     glue = glue[: _list_glue(s.arena, s.now[ARENA], glue)]
     keep = np.ones(len(glue), np.bool_)
-    keep[np.argsort(-glue, kind="stable")[: len(glue) // 2]] = False
+    keep[np.argsort(-glue, kind="stable")[: max(0, len(glue) - _ALWAYS_KEPT) // 2]] = False
     s.watching.fill(NONE)
     _compact(s, keep)
 

@@ -58,13 +58,13 @@ def next_placement(s: State) -> int:
 
 @subroutine
 def _score(s: State, placement: int) -> float:
-    """Low for a placement that fills a nook, and for one whose stock has fallen behind."""
+    """Low for a placement that fills a nook, and for a piece that is awkward or little used."""
     first, end = s.cells.start[placement], s.cells.start[placement + 1]
     options = 0
     for i in range(first, end):
         options += s.options[s.cells.items[i]]
     s.now[RANDOM] = (s.now[RANDOM] * 1103515245 + 12345) % 2**31
     stock = s.stock[placement]
-    return (
-        (options + s.now[RANDOM] / 2**31) / (end - first) * (s.supply[stock] / s.left[stock]) ** 4
-    )
+    ease = np.sqrt(s.members.start[stock + 1] - s.members.start[stock])
+    spent = s.supply[stock] / s.left[stock]
+    return (options + s.now[RANDOM] / 2**31) / (end - first) * ease * spent**2

@@ -28,7 +28,7 @@ def propagate(s: State) -> int:
     while not conflict and s.now[HEAD] < s.now[TRAIL]:
         placement = s.trail[s.now[HEAD]]
         s.now[HEAD] += 1
-        s.now[WORK] += 60
+        s.now[WORK] += 100
         if s.value[placement] == LAID:
             conflict = _ban_overlaps(s, placement) or _ban_overdrafts(s, s.stock[placement])
         else:

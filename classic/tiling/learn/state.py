@@ -15,7 +15,7 @@ BANNED, LAID, OPEN = range(3)  # the literal 2p + v says that placement p has th
 CHOSEN, OVERLAP, LAST_ON_CELL, OUT_OF_STOCK, CLAUSE = range(5)
 # A clause in the arena: a header, then its literals. The first two of them are watched.
 SIZE, GLUE, NEXT_WATCH, HEADER = 0, 1, 2, 4
-# The counters in `State.now`.
+# The counters in `State.now`. CONFLICTS counts down to the next restart.
 TRAIL, HEAD, LEVEL, FLOOR, ARENA, CURSOR, FRONT, CLOCK, CONFLICTS, WORK, RANDOM = range(11)
 
 

@@ -5,11 +5,11 @@ from collections.abc import Callable, Iterator
 
 import numpy as np
 
+from classic.domination.graph.anneal import anneal
 from classic.domination.graph.branch.relax import BEST, STRIDE, Relaxation, ascend, pack, relaxation
 from classic.domination.graph.branch.tree import FOUND, PAUSED, Tree, explore, root
 from classic.domination.graph.network import Network
 from classic.domination.graph.standing import Standing
-from classic.domination.graph.swap import swap
 from classic.jit import kernel
 from classic.sparse import Flags
 from classic.turns import Steps, finish, race, slices
@@ -25,12 +25,12 @@ class Branching:
         self.standing, self.budget = standing, budget
 
     def warm_up(self) -> None:
-        next(swap(self.standing, 0))
+        next(anneal(self.standing, 0))
         finish(self.count(), self.budget)
 
     def optimise(self) -> Steps["Branching"]:
-        """Settle the standing. Local search runs alongside, since a good placement prunes."""
-        yield from race((self._search(), 1), (swap(self.standing, self.budget.seed), 0.5))
+        """Settle the standing. Annealing runs alongside, since a good placement prunes."""
+        yield from race((self._search(), 1), (anneal(self.standing, self.budget.seed), 0.5))
         return self
 
     def count(self) -> Steps[int]:

@@ -2,6 +2,7 @@
 
 import heapq
 import math
+from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -15,7 +16,9 @@ from problems import LimitReached
 WIDEST_BAG = 31  # two bits for each of its vertices fit one word
 # A vertex has three states, or two if it has a single role. Not all combinations occur.
 _GROWTH = {2: math.log(2.4), 1: math.log(1.8), 0: 0.0}
-_LARGEST_TABLE = math.log(1e9)
+_JOINED = math.log(1.6)  # two tables that share a vertex can agree on it in more ways
+_LARGEST_JOIN = math.log(1e9)
+_PAUSE, _PAUSE_WORK = -1, 10_000
 _CHEAP = 300  # rows a vertex: no other order would save the time that it takes to find
 
 
@@ -53,25 +56,35 @@ def _eliminate(
 ) -> Steps[Order]:
     """The order that these vertices give if it beats the best, and otherwise the best."""
     bags, rows = [], 0.0
+    tables: dict[int, set[int]] = defaultdict(set)  # the bags whose tables mention each vertex
     for vertex in vertices:
-        tied = graph[vertex]
+        if vertex == _PAUSE:
+            yield _PAUSE_WORK
+            continue
+        tied, joined = graph[vertex], tables.pop(vertex, set())
         bag = [vertex, *tied]
-        size = sum(growth[each] for each in bag)
-        if len(bag) > WIDEST_BAG or size > _LARGEST_TABLE:
+        if len(bag) > WIDEST_BAG:
             return best
-        rows += math.exp(size)
-        if rows >= best.rows:
-            return best
-        bags.append(bag)
+        size = growth[vertex] + _JOINED * (len(joined) > 1)
         for other in tied:
+            size += growth[other] + _JOINED * (len(tables[other] & joined) > 1)
+            tables[other] -= joined
+            tables[other].add(vertex)
             graph[other] |= tied
             graph[other] -= {other, vertex}
-        yield 5000 + 1000 * len(bag) ** 2
+        rows += math.exp(size)
+        if size > _LARGEST_JOIN or rows >= best.rows:
+            return best
+        bags.append(bag)
+        yield 10_000 + 1000 * len(bag) ** 2
     return Order(bags, rows)
 
 
 def _least_fill(graph: list[set[int]]) -> Iterator[int]:
-    """Each time, a vertex whose elimination ties the fewest new pairs. The caller eliminates it."""
+    """Each time, a vertex whose elimination ties the fewest new pairs. The caller eliminates it.
+
+    Long searches for one are broken up by _PAUSE.
+    """
 
     def fill(vertex: int) -> tuple[int, int, int]:
         tied = graph[vertex]
@@ -89,6 +102,7 @@ def _least_fill(graph: list[set[int]]) -> Iterator[int]:
             continue
         if (current := fill(vertex)) > entry:
             heapq.heappush(heap, current)
+            yield _PAUSE
             continue
         gone[vertex] = True
         yield vertex
