@@ -9,7 +9,7 @@ import re
 import sys
 import threading
 from collections.abc import Iterator
-from types import CodeType, FunctionType, MethodType, ModuleType
+from types import CellType, CodeType, FunctionType, MethodType, ModuleType
 from typing import Any
 
 import cloudpickle
@@ -88,7 +88,7 @@ def _parts(value: Any) -> list[Any]:
         if isinstance(value, type):
             return [item for item in vars(value).values() if isinstance(item, FunctionType)]
         used = [value.__globals__[n] for n in _names(value.__code__) if n in value.__globals__]
-        closure = [cell.cell_contents for cell in value.__closure__ or ()]
+        closure = [cell.cell_contents for cell in value.__closure__ or () if _is_set(cell)]
         return [value.__code__, value.__defaults__, value.__kwdefaults__, *closure, *used]
     if isinstance(value, MethodType):
         return [value.__func__, value.__self__]
@@ -114,3 +114,7 @@ def _parts(value: Any) -> list[Any]:
 def _names(code: CodeType) -> list[str]:
     inner = (constant for constant in code.co_consts if isinstance(constant, CodeType))
     return [*code.co_names, *(name for each in inner for name in _names(each))]
+
+
+def _is_set(cell: CellType) -> bool:
+    return not repr(cell).endswith(": empty>")

@@ -127,10 +127,14 @@ def place_in_dump(dump: str) -> str:
     return ""
 
 
+def are_on_disk(folder: Path, helpers: Helpers) -> bool:
+    files = {folder / name: source for name, source in helpers}
+    return all(file.is_file() and file.read_bytes() == source for file, source in files.items())
+
+
 def _folder_with(folder: Path, helpers: Helpers) -> Path:
     """The plug-in's own folder if its helpers are there as sent; otherwise a copy of them."""
-    files = {folder / name: source for name, source in helpers}
-    if all(file.is_file() and file.read_bytes() == source for file, source in files.items()):
+    if are_on_disk(folder, helpers):
         return folder
     copy = Path(tempfile.mkdtemp(prefix="solvetwice-"))
     atexit.register(shutil.rmtree, copy, ignore_errors=True)

@@ -9,8 +9,8 @@ from compare.outcomes import CheckFailed
 from compare.runs import DEFAULT_MEMORY_MB, DEFAULT_SECONDS, Limits, Run
 from compare.specs import MethodLike
 from compare.verdicts import judge_counts
-from compare.workers.pool import execute, stream
-from compare.workers.wire import Job
+from compare.workers.pool import execute, prepare, stream
+from compare.workers.wire import Job, Task
 from problems import InputError, InvalidWitness, LimitReached, Problem, Skip
 from problems.errors import brief
 
@@ -31,7 +31,7 @@ def solve(
     InvalidWitness. With `witness=False` the witness is checked but not sent back.
     """
     limits = Limits.parse(time_limit, memory_limit, workers, seed)
-    run = execute(Job(specs.parse(method), _instance(instance), limits, keep_witness=witness))
+    run = execute(_job(method, instance, limits, "solve", witness))
     if run.fault:
         raise InvalidWitness(f"{run.method} is wrong: {run.fault}")
     return run
@@ -53,7 +53,7 @@ def count(
     methods = specs.listed(method)
     if not methods:
         raise InputError("name at least one method")
-    runs = [execute(Job(specs.parse(m), _instance(instance), limits, "count")) for m in methods]
+    runs = [execute(_job(m, instance, limits, "count")) for m in methods]
     judgement = judge_counts(runs)
     if judgement.refutes:
         raise CheckFailed(judgement.reason)
@@ -72,7 +72,7 @@ def solutions(
     The worker waits for the consumer, and is stopped when the iterator is closed or dropped.
     """
     limits = Limits.parse(time_limit, memory_limit)
-    run = yield from stream(Job(specs.parse(method), _instance(instance), limits, "solutions"))
+    run = yield from stream(_job(method, instance, limits, "solutions"))
     _complete_count(run)
 
 
@@ -85,7 +85,10 @@ def _complete_count(run: Run) -> int:
     return run.count
 
 
-def _instance(instance: Any) -> Problem:
+def _job(method: MethodLike, instance: Any, limits: Limits, task: Task, keep: bool = True) -> Job:
     if not isinstance(instance, Problem):
         raise InputError(f"expected an instance such as Cut.from_grid(...), not {brief(instance)}")
-    return instance
+    spec = specs.parse(method)
+    if isinstance(spec, specs.PluginFile):
+        spec = prepare(spec, type(instance))
+    return Job(spec, instance, limits, task, keep)

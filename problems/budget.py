@@ -61,6 +61,16 @@ class Budget:
         """Count time already spent as building a model or a table, not as solving."""
         self._builds.append(seconds)
 
+    @property
+    def build_seconds(self) -> float:
+        return sum(self._builds)
+
+    @property
+    def course(self) -> tuple[tuple[float, int | None, int | None], ...]:
+        """(seconds, value, bound) for each call of `note`."""
+        return tuple(self._course)
+
     def note(self, value: int | None = None, bound: int | None = None) -> None:
         """Record a new incumbent's value or a new lower bound, for convergence curves."""
+        value, bound = (None if each is None else int(each) for each in (value, bound))
         self._course.append((self.elapsed(), value, bound))

@@ -46,6 +46,7 @@ def solve(
     from dataclasses import replace
 
     from compare.catalogue import problem_named
+    from compare.display.boards import MOST_CELLS
     from compare.runs import Limits
     from compare.verdicts import EXIT_STATUS, worst
     from compare.workers.pool import execute, prepare
@@ -68,7 +69,11 @@ def solve(
     spec = prepare(method[0] if method else "auto", kind)
     verdicts: list[Verdict] = []
     for number, case in enumerate(progress(cases, len(cases), "solving"), start=1):
-        keep = bool(picture) or judge or not no_witness
+        keep = (
+            bool(picture)
+            or judge
+            or (not no_witness and (json or case.instance.size <= MOST_CELLS))
+        )
         run = execute(Job(spec, case.instance, limits, keep_witness=keep))
         if run.fault:
             run = replace(run, status="unknown", value=None, bound=None, witness=None)
@@ -82,7 +87,7 @@ def solve(
         elif judge:
             _print_for_judge(case, run)
         else:
-            _print_for_people(case, run)
+            _print_for_people(case, run, no_witness)
         verdicts.append(_standing(run))
     raise Exit(EXIT_STATUS[worst(verdicts)])
 
@@ -176,12 +181,12 @@ def _print_for_judge(case: Case[Problem], run: Run) -> None:
             print(line)
 
 
-def _print_for_people(case: Case[Problem], run: Run) -> None:
+def _print_for_people(case: Case[Problem], run: Run, no_witness: bool) -> None:
     from compare.display.boards import drawing
     from compare.display.tables import print_lines
 
     show(_headline(case, run))
-    if run.witness is None:
+    if no_witness or run.checked is None or run.fault:
         return
     screen = console()
     lines = drawing(case.instance, run.witness, screen.width, screen.options.ascii_only)

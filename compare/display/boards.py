@@ -9,7 +9,7 @@ from compare.display.palette import fill, ink
 from problems import Problem
 from problems.picture import PLAIN, Picture
 
-_MOST_CELLS = 10_000
+MOST_CELLS = 10_000
 _MOST_NODES = 60
 # Indexed by the walls that meet: up 1, down 2, left 4, right 8.
 _CORNERS = " │││─┘┐┤─└┌├─┴┬┼"
@@ -18,7 +18,7 @@ _ASCII = str.maketrans("│─┘┐┤└┌├┴┬┼", "|-+++++++++")
 
 def drawing(instance: Problem, witness: Any, width: int, ascii_only: bool) -> list[Text]:
     """The lines of a drawing, or none if the problem has no picture or it would not fit."""
-    picture = instance.picture(witness) if instance.size <= _MOST_CELLS else None
+    picture = instance.picture(witness) if instance.size <= MOST_CELLS else None
     if picture is None or len(picture.nodes) > _MOST_NODES:
         return []
     if picture.nodes:

@@ -83,7 +83,7 @@ def _graph(axes: Axes, picture: Picture) -> None:
         else nx.forceatlas2_layout(graph, seed=0)
     )
     spots = np.array([places[i] for i in range(len(graph))])
-    diameter = min(34, _points(axes) / (3 * len(graph) ** 0.5))
+    diameter = min(34, _points(axes) / (4.5 * len(graph) ** 0.5))
     if picture.directed:
         gap = diameter / 2
         arrow = {"arrowstyle": "->", "color": "#888888", "shrinkA": gap, "shrinkB": gap}

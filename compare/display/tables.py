@@ -14,7 +14,7 @@ from problems import Problem
 
 _COLOURS = {"agree": "green", "inconclusive": "yellow"}
 _SHOW_ALL_UP_TO = 40
-_MOST_ODD_ONES = 8
+_MOST_ODD_ONES = 5
 _MOST_COUNTEREXAMPLES = 3
 _HEADINGS = ("board", "method", "answer", "build ms", "solve ms", "ratio", "verdict")
 _NUMERIC = (2, 3, 4, 5)
@@ -108,8 +108,9 @@ def _total_rows(outcomes: Sequence[Outcome]) -> list[list[str]]:
 
 
 def _answer(run: Run) -> str:
-    answer = "invalid" if run.fault and run.value is None else run.answer
-    return answer if run.count is None else f"{answer} ({run.count} ways)"
+    if run.fault:
+        return "invalid" if run.value is None else f"{run.value}, invalid"
+    return run.answer if run.count is None else f"{run.answer} ({run.count} ways)"
 
 
 def _timings(runs: Sequence[Run], fastest: float) -> list[str]:

@@ -10,6 +10,7 @@ import signal
 import sys
 import threading
 import time
+from collections.abc import Iterator
 from pathlib import Path
 
 import psutil
@@ -48,6 +49,18 @@ def end_children() -> None:
             if os.waitpid(-1, os.WNOHANG) == (0, 0):
                 kill_descendants(psutil.Process())
                 time.sleep(0.001)
+
+
+@contextlib.contextmanager
+def taking_turns() -> Iterator[None]:
+    """One worker of this installation at a time, so that two never write the same kernel cache."""
+    folder = os.open(Path(__file__).parent, os.O_RDONLY)
+    try:
+        with contextlib.suppress(OSError):  # some network file systems have no such locks
+            fcntl.flock(folder, fcntl.LOCK_EX)
+        yield
+    finally:
+        os.close(folder)
 
 
 def cpu_seconds() -> float:

@@ -5,7 +5,9 @@ import gc
 import sys
 import time
 from collections.abc import Callable
+from contextlib import nullcontext
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 import psutil
@@ -35,14 +37,27 @@ class Performer:
         self._load = functools.lru_cache(maxsize=64)(self._load_afresh)
 
     def perform(self, job: wire.Job) -> None:
-        candidates = self._load(job.spec, job.problem)
         if job.instance is None:
-            run = Run(job.spec.label, "unknown", details=_description(job.spec))
+            run = Run(job.spec.label, "unknown", details=self._inspect(job.spec, job.problem))
         else:
+            candidates = self._load(job.spec, job.problem)
             run = self._choose_and_run(job, job.instance, candidates)
         system.end_children()
         sys.stderr.flush()
         self._tell(wire.DONE, (run, self._leaked > _RETIRE_ABOVE))
+
+    def _inspect(self, spec: Spec, problem: type[Problem]) -> dict[str, Any]:
+        """Load a method. For a file, find the modules that it imports, as they are on disk now."""
+        self._load(spec, problem)
+        if not isinstance(spec, PluginFile):
+            return {}
+        helpers = plugins.load(spec.path, spec.source, spec.helpers)[1]
+        if not spec.helpers and not plugins.are_on_disk(Path(spec.path).parent, helpers):
+            plugins.load.cache_clear()
+            self._load.cache_clear()
+            self._load(spec, problem)
+            helpers = plugins.load(spec.path, spec.source, spec.helpers)[1]
+        return {"helpers": helpers}
 
     def _load_afresh(self, spec: Spec, problem: type[Problem]) -> dict[str, tuple[Method, str]]:
         """Each candidate with its identity. Under an alias, those that take the settings."""
@@ -87,9 +102,10 @@ class Performer:
             for stage_name, stage, _ in method.stages(job.instance, job.limits.seconds):
                 self._warm_up(job, stage_name, stage, _identity(stage))
         elif identity not in self._warm and job.task != "export":
-            own_hook = job.spec.is_plugin and isinstance(method, Algorithm)
-            self._tell(wire.LOADING if own_hook else wire.WARMING, name)
-            method.warm_up()
+            compiles = isinstance(method, Algorithm)
+            self._tell(wire.LOADING if compiles and job.spec.is_plugin else wire.WARMING, name)
+            with system.taking_turns() if compiles and not job.spec.is_plugin else nullcontext():
+                method.warm_up()
             self._warm.add(identity)
             system.release_memory()
             gc.freeze()  # or a collection that walks all the libraries lands in some run's time
@@ -116,15 +132,14 @@ class Performer:
         if isinstance(method, Auto) and (by := run.details.get("by")):
             stage = next(m for name, m, _ in method.stages(instance, limits.seconds) if name == by)
             run = replace(run, method=by, identity=_identity(stage))
-        build = min(wall, sum(budget._builds))
+        build = min(wall, budget.build_seconds)
         seconds = {"build": build, "solve": wall - build, "check": budget.elapsed() - wall}
         del answer
         if self._process.memory_info().rss - idle > _RELEASE_ABOVE:
             system.release_memory()
         kept = getattr(run.witness, "nbytes", 0)
         self._leaked = max(0, self._leaked + self._process.memory_info().rss - idle - kept)
-        course = tuple(budget._course)
-        return replace(run, seconds={**seconds, "cpu": cpu}, peak_mb=peak_mb, course=course)
+        return replace(run, seconds={**seconds, "cpu": cpu}, peak_mb=peak_mb, course=budget.course)
 
     def _call(self, job: wire.Job, instance: Problem, method: Method, budget: Budget) -> Any:
         """A Result for `solve`; for the other tasks, the fields of the Run."""
@@ -192,9 +207,3 @@ def _origin(function: Any) -> str:
     if code and not plugins.is_users_file(code.co_filename) and code.co_filename != "<string>":
         return f"{function.__module__}:{code.co_firstlineno}"
     return code_digest(function)
-
-
-def _description(spec: Spec) -> dict[str, Any]:
-    if not isinstance(spec, PluginFile):
-        return {}
-    return {"helpers": plugins.load(spec.path, spec.source, spec.helpers)[1]}

@@ -24,7 +24,9 @@ MISSING = "#"
 def detect(source: Source) -> str:
     if graph_format := graphs.detect(source):
         return graph_format
-    first = next(below_title(source), Line(1, "")).text.replace('"', "").split(None, 2)
+    first = (
+        next(below_title(source), Line(1, "")).text.strip()[:200].replace('"', "").split(None, 2)
+    )
     is_header = len(first) == 2 and all(map(is_number, first)) and "," not in first[0]
     return "judge" if is_header and source.suffix not in (".csv", ".tsv") else "grid"
 

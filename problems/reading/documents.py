@@ -26,8 +26,8 @@ def looks_like_json(source: Source) -> bool:
 def documents(source: Source) -> Iterator[tuple[int, Any]]:
     """Each JSON value of the file, with the line where it starts."""
     text = source.text
-    _require_shallow(source)
-    decoder = json.JSONDecoder(object_pairs_hook=_unique_keys, parse_int=_short_integer)
+    _require_modest(source)
+    decoder = json.JSONDecoder(object_pairs_hook=_unique_keys)
     position, line = 0, 1
     while (start := _BLANK.match(text, position).end()) < len(text):  # type: ignore[union-attr]
         line += text.count("\n", position, start)
@@ -80,8 +80,12 @@ def plain(value: Any) -> Any:
     return value if value is None or isinstance(value, str | int | float) else str(value)
 
 
-def _require_shallow(source: Source) -> None:
-    text = np.frombuffer(_STRING.sub("", source.text).encode("ascii", "ignore"), dtype=np.uint8)
+def _require_modest(source: Source) -> None:
+    """Refuse what would make the parser recurse too deep or convert digits for too long."""
+    bare = _STRING.sub("", source.text).encode("ascii", "ignore")
+    if b"0" * 65 in bare.translate(bytes.maketrans(b"123456789", b"0" * 9)):
+        raise source.error(1, "a number here is too long")
+    text = np.frombuffer(bare, dtype=np.uint8)
     folded = text | 0x20  # [ and ] become { and }
     brackets = folded[(folded == ord("{")) | (folded == ord("}"))]
     depth = np.where(brackets == ord("{"), np.int8(1), np.int8(-1)).cumsum(dtype=np.int32)
@@ -96,9 +100,3 @@ def _unique_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
             raise InputError(f"the key {brief(key)} appears twice")
         fields[key] = value
     return fields
-
-
-def _short_integer(digits: str) -> int:
-    if len(digits) > 64:
-        raise InputError(f"{digits[:20]}... is too long for a number")
-    return int(digits)

@@ -34,10 +34,11 @@ def detect(source: Source) -> str | None:
     if source.suffix in (".edges", ".edgelist", ".el"):
         return "edges"
     for line in islice((line for line in source.scan() if not _is_comment(line)), 1):
-        words = line.text.lower().split()
+        start = Line(line.number, line.text.strip()[:200].lower())
+        words = start.text.split()
         if words[0] == "p" and len(words) > 1:
             return "pace" if words[1] == "ds" else "dimacs"
-        if tuple(fields(Line(0, line.text.lower()))[:2]) in _EDGE_HEADERS:
+        if tuple(fields(start)[:2]) in _EDGE_HEADERS:
             return "edges"
     return {".gr": "pace", ".col": "dimacs", ".dimacs": "dimacs"}.get(source.suffix)
 

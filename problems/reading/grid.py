@@ -5,8 +5,10 @@ from collections.abc import Callable
 from dataclasses import replace
 from itertools import islice
 
+import numpy as np
+
 from problems.arguments import Cell
-from problems.errors import brief
+from problems.errors import InputError, brief
 from problems.limits import MAX_CELLS, require_at_most
 from problems.reading.cells import (
     Row,
@@ -17,15 +19,18 @@ from problems.reading.cells import (
     is_title,
     split,
 )
-from problems.reading.source import Source
+from problems.reading.source import Line, Source
 
 IsValue = Callable[[str], bool]
 _CORNERS = ("", "unnamed: 0", "id", "index", "row")  # what stands above row labels
+_CHUNK = 2**22
+_MOST_WORDS = MAX_CELLS + 2**14  # room for labels; the constructors hold the exact limit
 _MARKS = re.compile(r"[.#][.# ]*")
 
 
 def read_grid(source: Source, is_value: IsValue, literal: bool = False) -> list[Row]:
     """The rows of values. With `literal`, numbers that could be labels are taken as values."""
+    _require_few_cells(source)
     if "[,1]" in source.text:  # R prints a matrix with the labels [,1] and [1,]
         source = replace(source, text=re.sub(r"\[(?:,(\d+)|(\d+),)\]", r"V\1\2", source.text))
     separator = delimiter(source)
@@ -48,13 +53,16 @@ def read_grid(source: Source, is_value: IsValue, literal: bool = False) -> list[
 
 def looks_like_picture(source: Source) -> bool:
     for line in islice(below_title(source), 2):  # the first may hold column labels
-        if any(_MARKS.match(cell) for cell in fields(line)):
+        if any(_MARKS.match(cell) for cell in fields(Line(line.number, line.text[:1000]))):
             return True
     return False
 
 
 def read_picture(source: Source) -> tuple[int, int, list[Cell]]:
     """Rows, columns and the cells marked `#`, of a picture drawn with `.` and `#`."""
+    _require_few_cells(source)
+    if source.text.count(".") + source.text.count("#") > _MOST_WORDS:
+        raise source.error(1, f"too many cells: the limit is {MAX_CELLS:,}")
     rows = _below_title(source, _rows(source, delimiter(source)), _is_marks)
     if not all(_is_marks(cell) for row in rows for cell in row.cells):
         rows = read_grid(source, _is_marks)
@@ -62,7 +70,7 @@ def read_picture(source: Source) -> tuple[int, int, list[Cell]]:
     width = len(drawn[0][1])
     with source.at(rows[0].line):
         require_at_most(width * len(rows), MAX_CELLS, "cells")
-    above = [line for line in source.lines[:100] if line.number < rows[0].line]
+    above = [line for line in islice(source.scan(), 100) if line.number < rows[0].line]
     for number, text in above:
         marks = "".join(text.split())
         if len(marks) == width and ("." in marks or "#" in marks):
@@ -84,20 +92,29 @@ def _is_marks(cell: str) -> bool:
 
 
 def _rows(source: Source, separator: str | None) -> list[Row]:
-    rows, total = [], 0
+    rows = []
     for line in source.scan():
         try:
             cells = split(line.text, separator)
-            total += len(cells)
-            # Some room for labels; the constructors hold the exact limit.
-            require_at_most(total, MAX_CELLS + 2**17, "or more cells")
-        except ValueError as error:
+        except InputError as error:
             raise source.error(line.number, str(error)) from None
         if cells:
             rows.append(Row(line.number, cells))
     if not rows:
         raise source.error(1, "there is no grid in this file")
     return rows
+
+
+def _require_few_cells(source: Source) -> None:
+    """A quick count of words, to refuse a huge grid before it is taken apart."""
+    words = 0
+    for start in range(0, len(source.text), _CHUNK):
+        chunk = source.text[start : start + _CHUNK].encode("ascii", "replace")
+        codes = np.frombuffer(chunk, dtype=np.uint8)
+        gaps = (codes <= ord(" ")) | (codes == ord(",")) | (codes == ord(";"))
+        words += int(np.count_nonzero(gaps[1:] & ~gaps[:-1]))
+        if words > _MOST_WORDS:
+            raise source.error(1, f"too many cells: the limit is {MAX_CELLS:,}")
 
 
 def _below_title(source: Source, rows: list[Row], is_value: IsValue) -> list[Row]:

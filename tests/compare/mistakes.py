@@ -46,7 +46,8 @@ def domination(board: Domination, model, *, mistake="none"):
         else:
             model.add_bool_or(piece[u] for u in near)
     if "independent" in board.rules:
-        for v, u in ((v, u) for v in piece for u in board.neighbors(v) if u in piece):
+        pairs = [(v, u) for v in piece for u in board.neighbors(v) if u in piece]
+        for v, u in pairs:
             if mistake != "rows-independent" or u[0] == v[0]:
                 model.add_at_most_one(piece[u], piece[v])
     if mistake == "mirror":

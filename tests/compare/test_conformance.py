@@ -27,8 +27,14 @@ def truths(problem):
     """Boards of every family under every rule, 1x1 and 1xn among them, with their optima."""
     size, each = {Tiling: (6, 16), Cut: (3, 5), Domination: (3, 12)}[problem]
     boards = [
-        b for f in problem.families for b in generate(problem, each, size=size, family=f, vary=True)
+        board
+        for family in problem.families
+        for board in generate(
+            problem, each, size=4 if family == "polyominoes" else size, family=family, vary=True
+        )
     ]
+    piece = {Tiling: "dominoes", Domination: "rook"}.get(problem)
+    boards += [b.with_options(piece=piece) for b in generate(problem, 12, size=3) if piece]
     boards += [b for cells in (1, 2, 5) for b in list(problem.all_of_size(cells))[:: cells**2]]
     ruled = dict.fromkeys(b.with_rules(rules) for b in boards for rules in rule_sets(problem))
     return [(board, *brute_force(board)) for board in ruled]

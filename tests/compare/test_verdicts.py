@@ -68,7 +68,8 @@ def test_each_verdict_occurs(method, verdict, status):
     report = crosscheck(ROW, method, shrink_time=0)
     assert (report.verdict, report.exit_status) == (verdict, status)
     if status:
-        pytest.raises(CheckFailed, report.raise_on_failure)
+        with pytest.raises(CheckFailed, match=verdict):
+            report.raise_on_failure()
 
 
 def test_one_function_cannot_agree_with_itself():

@@ -104,7 +104,7 @@ def test_a_plugin_that_does_not_load_points_into_its_file(write, monkeypatch, so
 def test_an_edited_plugin_is_loaded_afresh_with_its_helpers(write):
     for answer in (1, 2):
         write("helper.py", f"ANSWER = {answer}")
-        path = write("mine.py", f"import helper  # {answer}\ndef mine(board): return helper.ANSWER")
+        path = write("mine.py", "import helper\ndef mine(board): return helper.ANSWER")
         assert solve(ROW, f"{path}:mine").value == answer
 
 

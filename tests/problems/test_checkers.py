@@ -105,7 +105,8 @@ def test_the_array_test_of_tilings_agrees_with_brute_force_on_damaged_tilings():
             if board.parts(labels) in tilings:
                 assert board.check(labels) is None
             else:
-                pytest.raises(InvalidWitness, board.check, labels)
+                with pytest.raises(InvalidWitness):
+                    board.check(labels)
 
 
 def test_a_huge_board_names_its_faulty_piece_and_allows_gaps_in_labels(monkeypatch):

@@ -74,7 +74,8 @@ def test_an_instance_does_not_follow_later_changes_to_its_graph():
     board = Domination.from_graph(graph)
     graph.add_edge("b", "c")
     assert (board.nodes, board.neighbors("b")) == (("a", "b"), ("a",))
-    pytest.raises(AttributeError, setattr, board, "rules", frozenset({"independent"}))
+    with pytest.raises(AttributeError):
+        board.rules = frozenset({"independent"})
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,76 @@
+"""The examples in the docs and in examples/ run as written.
+
+A block with `file=NAME` is saved under that name. Python blocks run in order. In a console block,
+each `$ solvetwice` command must not be refused or crash, and must print the lines below it,
+apart from timings and drawings, which depend on the machine and on the solver's choices.
+"""
+
+import re
+import runpy
+import shlex
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parents[1]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
+BLOCK = re.compile(r"^```(\w+)(?: file=(\S+))?\n(.*?)^```", re.M | re.S)
+
+
+def untimed(text):
+    return " ".join(re.sub(r"[\d.]+x\b|\d+\.\d+|^[┌│├└].*", "", text, flags=re.M).split())
+
+
+@pytest.mark.parametrize("page", [p for p in PAGES if p.name != "studies.md"], ids=lambda p: p.name)
+def test_examples_in(page, cli, write):
+    namespace = {"__name__": "__main__"}
+    for language, name, text in BLOCK.findall(page.read_text()):
+        if name:
+            write(name, text)
+        elif language == "python":
+            exec(compile(text, str(page), "exec"), namespace)
+        elif language == "console":
+            for example in re.split(r"^\$ ", text, flags=re.M)[1:]:
+                command, *expected = example.splitlines()
+                result = cli(*shlex.split(command)[1:])
+                assert result.exit_code in (0, 1), result.output
+                for line in expected:
+                    assert line == "..." or untimed(line) in untimed(result.stdout), result.stdout
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_in(page):
+    text = BLOCK.sub("", page.read_text())
+    for path, anchor in re.findall(r"\]\((?!https?:)([^)#\s]*)#?([^)\s]*)\)", text):
+        target = page.parent / path if path else page
+        assert target.exists(), path
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", target.read_text(), re.M)
+            assert anchor in [re.sub(r"[^\w -]", "", h).lower().replace(" ", "-") for h in headings]
+
+
+@pytest.mark.parametrize(
+    ("script", "words"),
+    [
+        ("formulation.py", "7 boards: 7 agree."),
+        ("algorithm.py", "Counterexample: "),
+        ("fourth_problem.py", "coins=("),
+    ],
+)
+def test_example_scripts(script, words, capsys):
+    runpy.run_path(ROOT / "examples" / script, run_name="__main__")
+    assert words in capsys.readouterr().out
+
+
+def test_a_script_needs_no_main_guard(python, write):
+    source = (ROOT / "examples" / "formulation.py").read_text()
+    result = python(write("script.py", source.replace('if __name__ == "__main__"', "if True")))
+    assert (result.returncode, result.stdout.count("7 boards: 7 agree.")) == (0, 1)
+
+
+def test_a_fourth_problem_works_on_the_command_line(cli, write):
+    example = ROOT / "examples" / "fourth_problem.py"
+    purse = write("a.json", '{"version": 1, "problem": "change", "coins": [1, 3, 4], "amount": 6}')
+    check = ["check", f"{example}:Change", purse, "-m", f"{example}:integers", "-m"]
+    assert cli(*check, f"{example}:table").exit_code == 0
+    assert cli(*check, f"{example}:greedy").exit_code == 1
