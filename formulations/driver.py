@@ -125,10 +125,22 @@ class Formulation(CpSatMethod):
                 if best.status != "optimal":
                     raise LimitReached(f"{session.stop_reason()} before the optimum was proved")
                 fix_objective(model, best.solver)
+            stage = _pruning(model, session)
             model.clear_objective()
-            return Enumeration(instance, decode, emit).run(model, session)
+            return Enumeration(instance, decode, emit).run(model, session, **stage)
         finally:
             session.close()
+
+
+def _pruning(model: CpModel, session: Session) -> dict[str, Any]:
+    """With the objective held fixed there are no cores, so the LP takes over their pruning.
+
+    That pays only while the LP is small: when the model has no auxiliary variables.
+    """
+    cores = model.has_objective() and session.parameters().get("optimize_with_core")
+    if cores and len(model.proto.objective.vars) == len(model.proto.variables):
+        return {"linearization_level": 2, "cut_level": 0}
+    return {}
 
 
 @overload

@@ -64,10 +64,11 @@ class Enumeration:
         self._readings: dict[tuple[int, ...], list[LinearExprT]] = {}  # since the last start
         self._repeats = 0
 
-    def run(self, model: CpModel, session: Session) -> int:
-        """The number of witnesses. The model is used up."""
+    def run(self, model: CpModel, session: Session, **stage: Any) -> int:
+        """The number of witnesses. The model is used up; `stage` adds solver parameters."""
+        stage["enumerate_all_solutions"] = True
         while True:
-            outcome = session.solve(model, on_solution=self._found, enumerate_all_solutions=True)
+            outcome = session.solve(model, on_solution=self._found, **stage)
             if outcome.status in ("optimal", "infeasible"):
                 return len(self._seen)
             if not self._stalled():

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from formulations.cut.planar import is_plane_bisection
-from formulations.cut.sides import add_sides, part
+from formulations.cut.sides import ASCENT, add_sides, part
 from formulations.driver import Decoder, cpsat
 from problems import Cut
 from problems.arguments import Cell
@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 
 
 @cpsat(
+    parameters=ASCENT,
     supports=("tolerance",),
     reach=lambda cut: None if is_plane_bisection(cut) else "it needs a grid of at least 2x2",
 )
@@ -25,6 +26,7 @@ def circuit(
     *,
     border: bool = True,
     chequer: bool = True,
+    layers: bool = True,
     remainders: bool = True,
     symmetry: bool = False,
 ) -> Decoder:
@@ -35,9 +37,7 @@ def circuit(
     """
     assert cut.shape is not None
     rows, columns = cut.shape
-    inside = add_sides(
-        model, cut, border=border, chequer=chequer, remainders=remainders, symmetry=symmetry
-    )
+    inside = add_sides(model, cut, border, chequer, layers, remainders, symmetry)
     number: dict[Cell | None, int] = {None: 0}  # None is the face outside the grid
     arcs = []
     for start, end, right, left in _walls(rows, columns):

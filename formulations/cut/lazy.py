@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
-from formulations.cut.sides import FEATURES, add_sides, outside, part
+from formulations.cut.sides import ASCENT, FEATURES, add_sides, outside, part
 from formulations.driver import CpSatMethod
 from formulations.session import Session, new_model
 from problems import Cut, Result
@@ -17,13 +17,14 @@ if TYPE_CHECKING:
 Separator = tuple[bool, Node, Node, tuple[Node, ...]]  # a side, two nodes, and a wall between them
 
 
-@CpSatMethod.declare(parameters={"linearization_level": 2}, supports=("split-rest", *FEATURES))
+@CpSatMethod.declare(parameters=ASCENT, supports=("split-rest", *FEATURES))
 def lazy(
     cut: Cut,
     session: Session,
     *,
     border: bool = True,
     chequer: bool = True,
+    layers: bool = True,
     remainders: bool = True,
     symmetry: bool = False,
 ) -> Result:
@@ -33,9 +34,7 @@ def lazy(
     that side in a wall that separates them. Every round is a relaxation, so its bound holds.
     """
     model = new_model()
-    inside = add_sides(
-        model, cut, border=border, chequer=chequer, remainders=remainders, symmetry=symmetry
-    )
+    inside = add_sides(model, cut, border, chequer, layers, remainders, symmetry)
     sides: dict[bool, dict[Node, IntVar]] = {True: inside, False: outside(inside)}
     for v in cut.nodes:  # the smallest walls are needed so often that they start in the model
         if v != cut.root:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from formulations.connectivity import add_connected
-from formulations.cut.sides import FEATURES, add_sides, outside, walk
+from formulations.cut.sides import ASCENT, FEATURES, add_sides, outside, walk
 from formulations.driver import Decoder, cpsat
 from problems import Cut
 
@@ -13,13 +13,14 @@ if TYPE_CHECKING:
     from ortools.sat.python.cp_model import CpModel
 
 
-@cpsat(supports=("split-rest", *FEATURES), requires=("path",))
+@cpsat(parameters=ASCENT, supports=("split-rest", *FEATURES), requires=("path",))
 def path(
     cut: Cut,
     model: CpModel,
     *,
     border: bool = True,
     chequer: bool = True,
+    layers: bool = True,
     remainders: bool = True,
     symmetry: bool = False,
 ) -> Decoder:
@@ -27,9 +28,7 @@ def path(
 
     A Boolean for each arc and each last node, one circuit constraint, and a tree for the rest.
     """
-    inside = add_sides(
-        model, cut, border=border, chequer=chequer, remainders=remainders, symmetry=symmetry
-    )
+    inside = add_sides(model, cut, border, chequer, layers, remainders, symmetry)
     number = {v: i for i, v in enumerate(cut.nodes)}
     home = len(number)
     step = {(u, v): model.new_bool_var(f"step{u, v}") for u in number for v in cut.neighbors(u)}

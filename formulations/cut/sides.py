@@ -4,9 +4,11 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
+from formulations.cut.layers import add_layers
 from formulations.cut.planar import add_border, add_chequer, is_plane_bisection
 from formulations.cut.remainders import add_remainders
 from formulations.driver import Decoder
+from formulations.session import LEAN
 from formulations.symmetry import break_symmetry
 from problems import Cut
 from problems.graph import Node
@@ -15,10 +17,19 @@ if TYPE_CHECKING:
     from ortools.sat.python.cp_model import CpModel, IntVar
 
 FEATURES = ("tolerance", "missing-cells")
+# An exact sum is rare, so incumbents come late: trying sizes upwards gives the LP a tight limit to
+# prune with. The LP stays small and quick, and presolve would merge the redundant sums away.
+ASCENT = {**LEAN, "linearization_level": 1, "cut_level": 0, "use_objective_lb_search": True}
 
 
 def add_sides(
-    model: CpModel, cut: Cut, *, border: bool, chequer: bool, remainders: bool, symmetry: bool
+    model: CpModel,
+    cut: Cut,
+    border: bool,
+    chequer: bool,
+    layers: bool,
+    remainders: bool,
+    symmetry: bool,
 ) -> dict[Node, IntVar]:
     """A smallest balanced part with the root, with nothing yet to make either side connected."""
     inside = {v: model.new_bool_var(f"inside{v}") for v in cut.nodes}
@@ -27,6 +38,8 @@ def add_sides(
     least, most = balanced_sums(cut)
     model.add_linear_constraint(sum(cut.values[v] * inside[v] for v in inside), least, most)
     model.minimize(sum(inside.values()))
+    if layers:
+        add_layers(model, cut, inside)
     if remainders:
         add_remainders(model, cut, inside, least, most)
     if border and is_plane_bisection(cut):

@@ -12,7 +12,11 @@ from problems.graph import Node
 if TYPE_CHECKING:
     from ortools.sat.python.cp_model import CpModel, IntVar
 
-CORE = {"optimize_with_core": True, "linearization_level": 0}
+CORE = {
+    "optimize_with_core": True,
+    "max_sat_assumption_order": "ORDER_ASSUMPTION_BY_DEPTH",
+    "linearization_level": 0,
+}
 EVERYTHING = ("independent", "weights", "directed", "piece")
 
 

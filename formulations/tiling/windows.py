@@ -14,7 +14,7 @@ from formulations.tiling.region import add_area, add_exact_cover, lay, too_large
 from problems import Result, Tiling
 from problems.method import Status
 
-_BLOCK = 8  # the side of the square that one window finishes
+_BLOCK = 12  # the side of the square that one window finishes
 _LOOK_AHEAD = 2  # how far round the block the window must also be able to cover
 _EFFORT = 2e-4  # deterministic seconds for each cell, after which a window counts as failed
 
