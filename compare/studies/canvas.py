@@ -2,6 +2,7 @@
 
 import io
 import math
+import re
 import textwrap
 import warnings
 from collections.abc import Iterator, Sequence
@@ -97,7 +98,10 @@ def legend(figure: Figure, entries: Sequence[tuple[str, dict[str, Any]]]) -> Non
 
 
 def wrapped(name: str, width: int) -> str:
-    return textwrap.fill(shown(name), width, max_lines=3, placeholder="...")
+    """In lines of this width, with settings on their own if they do not fit."""
+    text = shown(name)
+    parts = [text] if len(text) <= width else re.split(r"(?=\[)", text, maxsplit=1)
+    return "\n".join(textwrap.fill(part, width, max_lines=3, placeholder="...") for part in parts)
 
 
 def logarithmic(axis: Axis, low: float, high: float, ticks: int = 9) -> None:

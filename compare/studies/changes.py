@@ -118,7 +118,7 @@ def _claims(suite: SuiteResults, i: int, chosen: list[int]) -> Iterator[tuple[fl
     number, records = suite.entrants[i].number, suite.results.records
     for position in chosen:
         instance = suite.complete[position].instance
-        intervals = [records[instance, number, seed].run.interval for seed in suite.seeds]
+        intervals = [records[instance, number, seed].claim.interval for seed in suite.seeds]
         yield max(low for low, _ in intervals), min(high for _, high in intervals)
 
 

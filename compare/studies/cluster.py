@@ -13,6 +13,7 @@ from typing import Any
 from compare.studies import remote
 from compare.studies.local import Finished
 from compare.studies.planning import Task
+from compare.studies.store import RunKey
 from compare.workers.pool import Cancelled
 from problems import InputError
 from problems.errors import brief
@@ -46,7 +47,13 @@ def connected(scheduler: Any) -> Iterator[Any]:
     try:
         yield client
     finally:
-        client.close()
+        # If the scheduler is gone, Dask would log its attempts to reconnect as tracebacks.
+        before = logging.root.manager.disable
+        logging.disable(logging.ERROR)
+        try:
+            client.close()
+        finally:
+            logging.disable(before)
 
 
 def run(tasks: Sequence[Task], client: Any) -> Finished:
@@ -57,7 +64,7 @@ def run(tasks: Sequence[Task], client: Any) -> Finished:
     waiting = deque(tasks)
     running: dict[Any, Task] = {}
     ended: queue.SimpleQueue[Any] = queue.SimpleQueue()
-    attempts: Counter[tuple[int, int, int]] = Counter()
+    attempts: Counter[RunKey] = Counter()
     capacity = _Capacity(client)
     try:
         while waiting or running:
@@ -94,7 +101,7 @@ def run(tasks: Sequence[Task], client: Any) -> Finished:
         if running and client.status == "running":
             with contextlib.suppress(OSError):
                 client.cancel(list(running))  # which stops no task that has begun
-                client.run(remote.abandon, study, wait=False, on_error="ignore")
+                client.run(remote.abandon, study, on_error="ignore")
 
 
 class _Capacity:

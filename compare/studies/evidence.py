@@ -40,10 +40,10 @@ class _Charge(NamedTuple):
     def rival(self) -> Record | None:
         """The run that speaks best against it."""
         finding = self.suite.results.findings[self.member.instance]
-        claim = self.record.run.interval
+        claim = self.record.claim.interval
 
         def weakness(record: Record) -> tuple[bool, ...]:
-            run, flag = record.run, finding.suspects.get(record.id)
+            run, flag = record.claim, finding.suspects.get(record.id)
             opposed = run.interval[1] < claim[0] or run.interval[0] > claim[1]
             return flag == "refuted", not opposed, not run.proved, run.checked is None
 
@@ -102,13 +102,13 @@ def _charges(results: Results) -> Iterator[_Charge]:
     charges.sort(key=lambda c: (results.suspects[c.record.id] != "refuted", c.member.size))
     seen = set()
     for charge in charges:
-        function = (charge.suite.problem, charge.record.run.identity)
+        function = (charge.suite.problem, charge.record.claim.identity)
         if function not in seen:
             seen.add(function)
             yield charge
             rival = charge.rival
             if rival and results.suspects.get(rival.id) == "disputed":  # one board shows both
-                seen.add((charge.suite.problem, rival.run.identity))
+                seen.add((charge.suite.problem, rival.claim.identity))
 
 
 def _shrunk(charge: _Charge, suite: Suite, store: Store) -> dict[str, Any]:

@@ -29,10 +29,10 @@ def of_suite(suite: SuiteResults, store: Store) -> Iterator[Plot]:
     yield cactus(suite)
     yield profile(suite)
     yield scaling(suite)
-    if suite.pairs:
-        yield scatter(suite)
     if courses := _hardest_courses(suite, store):
         yield convergence(suite, courses)
+    if suite.pairs:
+        yield scatter(suite)
 
 
 def cactus(suite: SuiteResults) -> Plot:
@@ -57,10 +57,9 @@ def profile(suite: SuiteResults) -> Plot:
     ratios = statistics.performance_ratios(suite.times[suite.ranked])
     end = 1.5 * statistics.ascending(ratios).max(initial=2)
     for i, each in zip(suite.ranked, ratios, strict=True):
-        steps, counts = np.unique(statistics.ascending(each), return_counts=True)
-        shares = np.append(0, np.cumsum(counts)) / each.size
-        x, y = [1, *steps, end], [*shares, shares[-1]]
-        axes.step(x, y, where="post", **look(i), markevery=[p + 1 for p in _some(steps)])
+        factors, shares = statistics.profile(each)
+        x, y = [*factors, end], [*shares, shares[-1]]
+        axes.step(x, y, where="post", **look(i), markevery=_some(factors))
     logarithmic(axes.xaxis, 1, end)
     axes.set(ylim=(-0.02, 1.02), xlabel="within this factor of the fastest", ylabel="share of runs")
     axes.yaxis.set_major_formatter(PercentFormatter(1))
@@ -101,8 +100,8 @@ def scatter(suite: SuiteResults) -> Plot:
         taken = ~suite.skipped[i] & ~suite.skipped[j]
         span = _span(suite.times[suite.ranked], suite.limit)
         _versus(axes, suite.times[i, taken], suite.times[j, taken], span)
-        names = (wrapped(suite.entrants[each].name, 26) for each in (i, j))
-        axes.set(**dict(zip(("xlabel", "ylabel"), names, strict=True)))
+        axes.set_xlabel(wrapped(suite.entrants[i].name, 26), fontsize=7.5)
+        axes.set_ylabel(wrapped(suite.entrants[j].name, 26), fontsize=7.5)
     if suite.flagged:
         canvas.legend(figure, _entries(suite)[len(suite.ranked) :])
     caption = (
@@ -147,7 +146,9 @@ def before_and_after(changes: Sequence[Change]) -> Iterator[Plot]:
 
 def counterexample(evidence: Evidence) -> Iterator[Plot]:
     if drawings := evidence.panels:
-        figure, panels = canvas.panels(len(drawings), 2.6, 2)
+        rows, columns = (1, 1) if drawings[0][1].nodes else drawings[0][1].groups.shape
+        figure, panels = canvas.panels(len(drawings), 0.7 + 2.4 * min(1, rows / columns), 2)
+        figure.set_layout_engine("constrained", w_pad=0.2)
         for axes, (title, picture) in zip(panels, drawings, strict=True):
             draw(axes, picture)
             axes.set_title(wrapped(title, 42))

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from compare.studies.schema import storable
 from compare.studies.setups import Setup
-from compare.studies.store import Key, Member, Plan, PlannedSuite, Store
+from compare.studies.store import Member, Plan, PlannedSuite, RunKey, Store
 from compare.studies.study import Study, Suite
 from compare.workers.wire import Job
 from problems.files import json_text
@@ -16,7 +16,7 @@ MAX_WITNESS_CELLS = 2**20  # on a larger instance the witness is checked, but no
 
 
 class Task(NamedTuple):
-    key: Key
+    key: RunKey
     job: Job
     setup: Setup
 
@@ -56,7 +56,7 @@ def missing(study: Study, plan: Plan, store: Store) -> list[Task]:
             key = (planned.members[i].instance, planned.methods[name], seed)
             if key not in seen:  # equal instances share their runs, across suites too
                 seen.add(key)
-                tasks.append(Task(Key(*key), job(suite, i, name, seed), setups[key[1]]))
+                tasks.append(Task(key, job(suite, i, name, seed), setups[key[1]]))
         turns[s] += len(suite.seeds)
     return tasks
 

@@ -20,12 +20,11 @@ _PAGE = "index.html"
 _MANIFEST = ".solvetwice-report"  # what the last report wrote here, so that none of it goes stale
 _MOST_ROWS = 300  # of a table on the page or in tables.tex; its own files have them all
 _PREAMBLE = r"""\documentclass{article}
-\usepackage[landscape,margin=15mm]{geometry}
+\usepackage[a3paper,landscape,margin=15mm]{geometry}
 \usepackage{booktabs}
 \setlength{\parindent}{0pt}
 \setlength{\parskip}{2ex}
 \begin{document}
-\small
 """
 
 

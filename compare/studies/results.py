@@ -13,11 +13,13 @@ from compare.runs import Run
 from compare.studies import database, statistics
 from compare.studies.setups import Setup
 from compare.studies.statistics import Times
-from compare.studies.store import Member, PlannedSuite, Record, Store
+from compare.studies.store import Member, PlannedSuite, Record, RunKey, Store
 from compare.verdicts import EXIT_STATUS, Verdict, judge, worst
 
 Flag = Literal["", "disputed", "refuted"]
-RunKey = tuple[int, int, int]  # instance, setup, seed
+ENDINGS = ("solved", "time-out", "gave up", "memory", "crashed", "skipped", "wrong")
+_BY_STATUS = {"timeout": "time-out", "memout": "memory", "crashed": "crashed", "skipped": "skipped"}
+_NEAR_LIMIT = 0.9  # a method that watches the clock stops a little early
 _ALL_PAIRS_UP_TO = 6  # methods
 
 
@@ -32,7 +34,7 @@ class Finding(NamedTuple):
     @property
     def answer(self) -> str:
         """What the runs that stand leave of the optimum."""
-        runs = [record.run for record in self.runs if record.id not in self.suspects]
+        runs = [record.claim for record in self.runs if record.id not in self.suspects]
         if proofs := [run for run in runs if run.proved]:
             return proofs[0].answer
         values = [run.checked for run in runs if run.checked is not None]
@@ -87,10 +89,14 @@ class Results:
     def exit_status(self) -> int:
         return EXIT_STATUS[self.verdict]
 
-    def solved(self, key: RunKey, record: Record) -> bool:
-        """A proof counts if it stands, and came within the limit and not in the grace after it."""
-        run, limit = record.run, self.setups[key[1]].time_limit
-        return run.proved and run.wall <= limit and record.id not in self.suspects
+    def ending(self, record: Record, limit: float) -> str:
+        """One of ENDINGS. A proof counts if it came within the limit, not in the grace after it."""
+        status, wall = record.claim.status, record.wall
+        if record.id in self.suspects:
+            return "wrong"
+        if wall <= limit and record.claim.proved:
+            return "solved"
+        return _BY_STATUS.get(status, "time-out" if wall >= _NEAR_LIMIT * limit else "gave up")
 
     def summary(self) -> Iterator[str]:
         """The tally of verdicts, and the first failure of each kind in each suite."""
@@ -102,7 +108,7 @@ class Results:
             for verdict in ("wrong", "disagree", "error"):
                 failed = [m for m in suite.members if self.findings[m.instance].verdict == verdict]
                 if first := min(failed, key=lambda member: member.size, default=None):
-                    reason = self.findings[first.instance].reason.partition("; ")[0]
+                    reason = self.findings[first.instance].reason.partition("\n")[0]
                     yield f"{suite.name}, {first.name}: {verdict}: {reason}"
 
     @cached_property
@@ -148,7 +154,7 @@ class Results:
         names: dict[int, set[tuple[str, ...]]] = defaultdict(set)
         charged: dict[tuple[str, ...], Flag] = {}
         for (_, number, _), record in self.records.items():
-            setup, run = self.setups[number], record.run
+            setup, run = self.setups[number], record.claim
             known_as = {(setup.problem, setup.method, setup.fingerprint)}
             known_as |= {(setup.problem, run.method, run.identity)} if run.identity else set()
             names[number] |= known_as
@@ -180,28 +186,31 @@ class SuiteResults:
                 if record := self.results.records.get(key):
                     yield entrant, key, record
 
-    def records_of(self, entrant: Entrant) -> list[tuple[RunKey, Record]]:
-        keys = ((m.instance, entrant.number, seed) for m in self.complete for seed in self.seeds)
-        return [(key, self.results.records[key]) for key in keys]
+    @cached_property
+    def records(self) -> list[list[Record]]:
+        """For each entrant, by instance and then seed."""
+        found, seeds = self.results.records, self.seeds
+        return [
+            [found[m.instance, entrant.number, seed] for m in self.complete for seed in seeds]
+            for entrant in self.entrants
+        ]
+
+    @cached_property
+    def endings(self) -> np.ndarray:
+        ending, limit = self.results.ending, self.limit
+        endings = np.array([[ending(r, limit) for r in each] for each in self.records], dtype=str)
+        return endings.reshape(len(self.entrants), len(self.complete), len(self.seeds))
 
     @cached_property
     def times(self) -> Times:
         """Seconds to build and solve, or infinity."""
-        solved = self.results.solved
-        times = [
-            [
-                record.run.wall if solved(key, record) else np.inf
-                for key, record in self.records_of(e)
-            ]
-            for e in self.entrants
-        ]
-        return np.reshape(times, (len(self.entrants), len(self.complete), len(self.seeds)))
+        walls = np.reshape([[r.wall for r in each] for each in self.records], self.endings.shape)
+        return np.where(self.endings == "solved", walls, np.inf)
 
     @cached_property
     def skipped(self) -> np.ndarray:
         """By entrant and instance."""
-        skips = [[r.run.status == "skipped" for _, r in self.records_of(e)] for e in self.entrants]
-        return np.reshape(skips, self.times.shape).sum(axis=2) > 0
+        return (self.endings == "skipped").sum(axis=2) > 0
 
     @cached_property
     def distinct(self) -> np.ndarray:
@@ -230,16 +239,12 @@ class SuiteResults:
 
     def counted_verdicts(self) -> Iterator[Verdict]:
         """As in a check: a skipped instance counts only if it shows a failure."""
-        skips: Counter[str] = Counter()
+        skipped = {self.complete[p] for p in np.flatnonzero(self.skipped.sum(axis=0))}
         for member in self.members:
-            finding = self.results.findings[member.instance]
-            skipping = set()
-            if any(record.run.status == "skipped" for record in finding.runs):
-                skipping = {e.name for e, _, r in self.runs(member) if r.run.status == "skipped"}
-                skips.update(skipping)
-            if not skipping or finding.verdict not in ("agree", "inconclusive"):
-                yield finding.verdict
-        if len(self.members) in skips.values() or len(self.complete) < len(self.members):
+            verdict = self.results.findings[member.instance].verdict
+            if member not in skipped or verdict not in ("agree", "inconclusive"):
+                yield verdict
+        if len(self.complete) < len(self.members) or self.skipped.all(axis=1).any():
             yield "inconclusive"
 
 
@@ -259,23 +264,28 @@ def _keys(suite: PlannedSuite) -> list[RunKey]:
 
 def _finding(planned: Sequence[Record | None]) -> Finding:
     records = [record for record in planned if record]
-    runs = [record.run for record in records]
-    judgement = judge(runs, range(len(runs)))
-    verdict, reason = judgement.verdict, "; ".join(dict.fromkeys(judgement.reason.split("; ")))
+    claims = list({id(record.claim): record.claim for record in records}.values())
+    judgement = judge(claims, range(len(claims)))
+    verdict, reason = judgement.verdict, judgement.reason
     if len(records) < len(planned) and verdict in ("agree", "inconclusive"):
         verdict, reason = "inconclusive", f"{counted(len(planned) - len(records), 'run')} missing"
-    suspects: dict[int, Flag] = {}
-    if judgement.refutes:
-        suspects = {records[i].id: "refuted" for i in judgement.culprits}
-        standing = [record for record in records if record.id not in suspects]
-        others = [record.run for record in standing]
-        suspects |= {r.id: "disputed" for r in standing if _disputed(r.run, others)}
+    if not judgement.refutes:
+        return Finding(verdict, reason, records, {})
+    flags: dict[int, Flag] = {id(claims[i]): "refuted" for i in judgement.culprits}
+    standing = [claim for claim in claims if id(claim) not in flags]
+    flags |= {id(claim): "disputed" for claim in standing if _disputed(claim, standing)}
+    suspects = {
+        record.id: flags[id(record.claim)] for record in records if id(record.claim) in flags
+    }
     return Finding(verdict, reason, records, suspects)
 
 
 def _disputed(run: Run, others: Sequence[Run]) -> bool:
-    """Another run excludes its claim and no witness settles it, nor does a second method's proof
-    back it. Only a claimed solution that was not shown can start this, so it is never backed."""
+    """Whether a clash that no witness settles leaves this claim in doubt.
+
+    The side that claims a solution without showing it always is. The other side is too, unless a
+    second method proves as much.
+    """
     low, high = run.interval
     if any(other.interval[0] > high for other in others):
         return True

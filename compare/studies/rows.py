@@ -7,8 +7,8 @@ from datetime import UTC, datetime
 from typing import TYPE_CHECKING, Any
 
 from compare.studies import database, evidence
-from compare.studies.results import Results, RunKey
-from compare.studies.store import Record, Store
+from compare.studies.results import Results
+from compare.studies.store import Record, RunKey, Store
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -86,11 +86,11 @@ def _current(results: Results) -> Iterator[tuple[tuple[Any, ...], RunKey, Record
         for member in suite.members:
             verdict = results.findings[member.instance].verdict
             for entrant, key, record in suite.runs(member):
-                run, host = record.run, results.hosts[record.host]["name"]
+                run, host = record.claim, results.hosts[record.host]["name"]
                 row = (
                     *(member.name, entrant.name, key[2], run.status, run.value, run.bound),
                     *(suite.name, member.group, member.size),
-                    *(results.solved(key, record), verdict, entrant.flag),
+                    *(results.ending(record, suite.limit) == "solved", verdict, entrant.flag),
                     *_measured(results, key, record, host),
                 )
                 yield row, key, record
@@ -102,7 +102,7 @@ def _superseded(
     """They belong to no suite, and nothing judges them any more."""
     hosts = store.hosts()
     for key, record in results.superseded.items():
-        run, method = record.run, results.setups[key[1]].method
+        run, method = record.claim, results.setups[key[1]].method
         row = (
             *(names[key[0]], method, key[2], run.status, run.value, run.bound, None, None, None),
             *(False, None, None),
@@ -112,13 +112,17 @@ def _superseded(
 
 
 def _measured(results: Results, key: RunKey, record: Record, host: str) -> tuple[Any, ...]:
-    run, setup = record.run, results.setups[key[1]]
-    seconds = (run.wall, *(run.seconds[part] for part in ("build", "solve", "check", "cpu")))
+    run, setup = record.claim, results.setups[key[1]]
+    parts = (record.build_seconds, record.solve_seconds, record.check_seconds, record.cpu_seconds)
     finished = datetime.fromtimestamp(record.finished, UTC).isoformat(timespec="milliseconds")
     return (
-        *(setup.problem, run.method, *(round(each, 6) for each in seconds)),
-        *(run.details["deterministic_time"], round(run.peak_mb, 2)),
-        *(run.details["variables"], run.details["constraints"]),
+        *(setup.problem, run.method, *(round(each, 6) for each in (record.wall, *parts))),
+        *(
+            record.deterministic_time,
+            round(record.peak_mb, 2),
+            record.variables,
+            record.constraints,
+        ),
         *(setup.time_limit, setup.memory_mb, setup.workers, key[1], host, finished),
         *(run.fault, run.note),
     )

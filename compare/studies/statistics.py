@@ -32,7 +32,7 @@ class Ratio:
     def bound(self) -> str:
         """What censoring makes of the value."""
         first, second = self.censored
-        return ("exact", "at least", "at most", "neither")[bool(second) + 2 * bool(first)]
+        return ("about", "at least", "at most", "unclear")[bool(second) + 2 * bool(first)]
 
 
 def par2(times: Times, limit: float) -> float:
@@ -78,8 +78,15 @@ def performance_ratios(times: Times) -> Times:
     return floored / np.where(np.isfinite(best), best, 1.0)
 
 
+def profile(ratios: Times) -> tuple[Times, Times]:
+    """The steps of a performance profile: factors from 1, and the share of runs within each."""
+    finite = ascending(ratios)
+    factors = np.union1d(finite, [1.0])
+    return factors, np.searchsorted(finite, factors, side="right") / ratios.size
+
+
 def ascending(values: Times) -> Times:
-    """The finite values in order: the steps of a cactus plot or of a performance profile."""
+    """The finite values in order, which for times are the steps of a cactus plot."""
     return np.sort(values[np.isfinite(values)])
 
 

@@ -1,5 +1,6 @@
 """What goes into the store and what comes out of it."""
 
+import functools
 import hashlib
 import json
 import sqlite3
@@ -13,23 +14,35 @@ from compare.studies.schema import loaded, packed, storable, unpacked, whole
 from compare.studies.setups import Setup
 from problems.reading.documents import plain
 
+RunKey = tuple[int, int, int]  # instance, setup, seed
+_PARTS = ("build", "solve", "check", "cpu")
 _COURSE_POINTS = 2000
 _MEASURES = ("deterministic_time", "variables", "constraints")
 
 
-class Key(NamedTuple):
-    instance: int
-    setup: int
-    seed: int
-
-
 class Record(NamedTuple):
-    """A stored run without its bulky parts, which `Store.whole_run` adds."""
+    """A stored run without its bulky parts, which `Store.whole_run` adds.
 
+    `claim` is what the run said, without what it cost. Runs that said the same share one object,
+    so that a large store loads quickly and each claim is judged once.
+    """
+
+    claim: Run
     id: int
     host: int
     finished: float
-    run: Run
+    build_seconds: float
+    solve_seconds: float
+    check_seconds: float
+    cpu_seconds: float
+    deterministic_time: float | None
+    peak_mb: float
+    variables: int | None
+    constraints: int | None
+
+    @property
+    def wall(self) -> float:
+        return self.build_seconds + self.solve_seconds
 
 
 class Member(NamedTuple):
@@ -89,7 +102,7 @@ class Store:
             self._db.execute("DELETE FROM plan")
             self._db.execute("INSERT INTO plan VALUES (?)", [document])
 
-    def add_run(self, key: Key, run: Run, host: Mapping[str, Any]) -> None:
+    def add_run(self, key: RunKey, run: Run, host: Mapping[str, Any]) -> None:
         deterministic, variables, constraints = (_measure(run, name) for name in _MEASURES)
         step = len(run.course) // _COURSE_POINTS + 1
         course = run.course if step == 1 else _thinned(run, step)
@@ -100,7 +113,7 @@ class Store:
                 *map(storable, (run.method, run.identity, run.status)),
                 *map(whole, (run.value, run.bound, run.checked)),
                 *(storable(text and str(text)) or None for text in (run.fault, run.note)),
-                *(run.seconds[part] for part in ("build", "solve", "check", "cpu")),
+                *(run.seconds[part] for part in _PARTS),
                 *(deterministic, run.peak_mb, variables, constraints),
                 *(packed(json.dumps(plain(bulk))) for bulk in (run.details, course, run.witness)),
             )
@@ -134,7 +147,7 @@ class Store:
         ]
         return Plan(plan["title"], plan["shift"], suites)
 
-    def keys(self) -> set[tuple[int, int, int]]:
+    def keys(self) -> set[RunKey]:
         return set(self._db.execute("SELECT instance, setup, seed FROM runs"))
 
     def setups(self) -> dict[int, Setup]:
@@ -155,59 +168,36 @@ class Store:
         name, document = self._db.execute(query, [number]).fetchone()
         return name, unpacked(document)
 
-    def records(self) -> dict[tuple[int, int, int], Record]:
+    def records(self) -> dict[RunKey, Record]:
         rows = self._db.execute(
-            "SELECT instance, setup, seed, id, host, finished, method, identity, status, value, "
-            "bound, checked, fault, note, build_seconds, solve_seconds, check_seconds, "
-            "cpu_seconds, peak_mb, deterministic_time, variables, constraints FROM runs"
+            "SELECT instance, setup, seed, method, identity, status, value, bound, checked, fault, "
+            f"note, {', '.join(Record._fields[1:])} FROM runs"
         )
-        return {row[:3]: Record(row[3], row[4], row[5], _run(*row[6:])) for row in rows}
+        claim = functools.cache(_claim)
+        return {row[:3]: Record(claim(*row[3:11]), *row[11:]) for row in rows}
 
     def whole_run(self, record: Record) -> Run:
         query = "SELECT details, course, witness FROM runs WHERE id = ?"
         details, course, witness = map(loaded, self._db.execute(query, [record.id]).fetchone())
-        return replace(record.run, details=details, course=tuple(course), witness=witness)
+        return replace(
+            record.claim,
+            seconds={part: getattr(record, f"{part}_seconds") for part in _PARTS},
+            peak_mb=record.peak_mb,
+            details=details,
+            course=tuple(course),
+            witness=witness,
+        )
 
     def _documents(self, table: str) -> dict[int, Any]:
         rows = self._db.execute(f"SELECT rowid, document FROM {table}")
         return {number: loaded(document) for number, document in rows}
 
 
-def _run(
-    method: str,
-    identity: str,
-    status: Any,
-    value: Any,
-    bound: Any,
-    checked: Any,
-    fault: str | None,
-    note: str | None,
-    build: float,
-    solve: float,
-    check: float,
-    cpu: float,
-    peak_mb: float,
-    deterministic_time: float | None,
-    variables: int | None,
-    constraints: int | None,
-) -> Run:
-    return Run(
-        method,
-        status,
-        value and int(value),
-        bound and int(bound),
-        seconds={"build": build, "solve": solve, "check": check, "cpu": cpu},
-        peak_mb=peak_mb,
-        fault=fault,
-        note=note,
-        details={
-            "deterministic_time": deterministic_time,
-            "variables": variables,
-            "constraints": constraints,
-        },
-        checked=checked and int(checked),
-        identity=identity,
-    )
+def _claim(method: str, identity: str, status: Any, *rest: Any) -> Run:
+    *numbers, fault, note = rest
+    value, bound, checked = (number and int(number) for number in numbers)
+    said = {"fault": fault, "note": note, "checked": checked, "identity": identity}
+    return Run(method, status, value, bound, **said)
 
 
 def _measure(run: Run, name: str) -> float | None:

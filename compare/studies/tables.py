@@ -3,18 +3,17 @@
 import math
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from statistics import median_low
 
 import numpy as np
 
 from compare.studies import statistics
-from compare.studies.results import Entrant, Results, SuiteResults, counted
+from compare.studies.results import ENDINGS, Results, SuiteResults, counted
 from compare.studies.statistics import Times
 from compare.verdicts import EXIT_STATUS
 
 Cell = str | int | float | None
-_ENDINGS = ("solved", "time-out", "memory", "crashed", "skipped", "wrong")
 
 
 @dataclass(frozen=True)
@@ -30,7 +29,15 @@ class Table:
 
 
 def overview(results: Results) -> Iterator[Table]:
-    return (standings(suite) for suite in results.suites)
+    """The standings for a terminal: without the endings that no run had."""
+    for table in map(standings, results.suites):
+        kept = [
+            i
+            for i, column in enumerate(table.columns)
+            if column not in ENDINGS[1:] or any(row[i] for row in table.rows)
+        ]
+        rows = [[row[i] for i in kept] for row in table.rows]
+        yield replace(table, columns=[table.columns[i] for i in kept], rows=rows)
 
 
 def standings(suite: SuiteResults) -> Table:
@@ -46,14 +53,14 @@ def standings(suite: SuiteResults) -> Table:
     rows: list[list[Cell]] = []
     for place, i in enumerate(suite.ranked):
         rank = par2.index(par2[place]) + 1 if runs else None
-        entrant = suite.entrants[i]
-        rows.append([entrant.name, rank, *_endings(suite, entrant), *scores(suite.times[i])])
+        rows.append([suite.entrants[i].name, rank, *_endings(suite, i), *scores(suite.times[i])])
     if suite.ranked:
         best = statistics.virtual_best(suite.times[suite.ranked])
-        gaps = [None] * (len(_ENDINGS) - 1)
+        gaps = [None] * (len(ENDINGS) - 1)
         rows.append(["virtual best", None, int(np.isfinite(best).sum()), *gaps, *scores(best)])
-    for entrant in (suite.entrants[i] for i in suite.flagged):
-        rows.append([entrant.title, None, *_endings(suite, entrant), None, None])
+    rows += [
+        [suite.entrants[i].title, None, *_endings(suite, i), None, None] for i in suite.flagged
+    ]
     return Table(
         "standings",
         f"{suite.name}: {counted(len(suite.complete), 'instance')}, "
@@ -61,7 +68,7 @@ def standings(suite: SuiteResults) -> Table:
         f"How the {counted(runs, 'run')} of each method ended. Ranks are by PAR2, the mean time "
         "with twice the limit for an unsolved run. SGM is the geometric mean shifted by "
         f"{shift:g} s, with the limit for an unsolved run.",
-        ["method", "rank", *_ENDINGS, "PAR2 (s)", "SGM (s)"],
+        ["method", "rank", *ENDINGS, "PAR2 (s)", "SGM (s)"],
         rows,
     )
 
@@ -142,16 +149,17 @@ def instances(suite: SuiteResults) -> Table:
 
 def methods(suite: SuiteResults) -> Table:
     rows: list[list[Cell]] = []
-    for entrant in suite.entrants:
-        runs = [r.run for _, r in suite.records_of(entrant) if r.run.status != "skipped"]
+    for entrant, records in zip(suite.entrants, suite.records, strict=True):
+        runs = [record for record in records if record.claim.status != "skipped"]
+        names = Counter(run.claim.method for run in runs)
         sizes = [
-            [run.details[key] for run in runs if run.details[key] is not None]
-            for key in ("variables", "constraints")
+            [run.variables for run in runs if run.variables is not None],
+            [run.constraints for run in runs if run.constraints is not None],
         ]
         rows.append(
             [
                 entrant.title,
-                ", ".join(name for name, _ in Counter(run.method for run in runs).most_common()),
+                ", ".join(name for name, _ in names.most_common()),
                 entrant.setup.fingerprint or None,
                 *(median_low(size) if size else None for size in sizes),
                 max((run.peak_mb for run in runs), default=None),
@@ -209,14 +217,5 @@ def _titles(suite: SuiteResults) -> list[str]:
     return [suite.entrants[i].title for i in (*suite.ranked, *suite.flagged)]
 
 
-def _endings(suite: SuiteResults, entrant: Entrant) -> list[int]:
-    by_status = {"memout": "memory", "crashed": "crashed", "skipped": "skipped"}
-    results, tally = suite.results, Counter[str]()
-    for key, record in suite.records_of(entrant):
-        if results.solved(key, record):
-            tally["solved"] += 1
-        elif record.id in results.suspects:
-            tally["wrong"] += 1
-        else:
-            tally[by_status.get(record.run.status, "time-out")] += 1
-    return [tally[ending] for ending in _ENDINGS]
+def _endings(suite: SuiteResults, position: int) -> list[int]:
+    return [int((suite.endings[position] == ending).sum()) for ending in ENDINGS]

@@ -1,0 +1,109 @@
+"""Small studies of plug-ins that need no solver, and stores of invented runs."""
+
+import math
+import sqlite3
+import time
+from contextlib import closing
+
+from compare.runs import Run
+from compare.studies import database, machine
+from compare.studies.setups import Setup
+from compare.studies.store import Member, Plan, PlannedSuite, Store
+from problems import Domination
+from problems.files import json_text
+
+PLUGINS = """
+import os, time
+from itertools import combinations
+from pathlib import Path
+from problems import Domination, Result, Skip
+
+def _first(board, sizes):
+    for size in sizes:
+        for chosen in combinations(board.allowed, size):
+            if all(v in chosen or set(board.neighbors(v)) & set(chosen) for v in board.nodes):
+                return chosen
+
+def brute(board: Domination, *, pause=0.0, flavour=0):
+    time.sleep(pause)
+    return _first(board, range(board.size + 1))
+
+def again(board: Domination):
+    return _first(board, [0, *range(1, board.size + 1)])
+
+def lavish(board: Domination):
+    return _first(board, range(2, board.size + 1))
+
+def boastful(board: Domination):
+    return 0
+
+def crash(board: Domination):
+    raise ValueError("oops")
+
+def skip(board: Domination):
+    raise Skip("not today")
+
+def hang(board: Domination):
+    if folder := os.environ.get("MARKS"):
+        Path(folder, str(os.getpid())).touch()
+    time.sleep(600)
+"""
+HEAD = '[[suite]]\nproblem = "domination"\nfamily = "random"\n'
+
+
+def study_text(*methods, sizes=(2, 3), count=2, top=""):
+    names = [f"m.py:{method}" for method in methods]
+    return f"{top}\n{HEAD}sizes = {list(sizes)}\ncount = {count}\nmethods = {names}\n"
+
+
+def query(db, sql):
+    with closing(sqlite3.connect(db)) as connection, connection:
+        return connection.execute(sql).fetchall()
+
+
+def wait_until(condition, seconds=60):
+    deadline = time.monotonic() + seconds
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.005)
+
+
+def stored_runs(db):
+    return query(db, "SELECT count(*) FROM runs")[0][0] if db.exists() else 0
+
+
+def timed(name, seconds, value=1, **fields):
+    """A checked proof after so many seconds; infinity stands for a time-out."""
+    if math.isinf(seconds):
+        return Run(name, "timeout", seconds=_seconds(11.0), identity=name)
+    proof = {"status": "optimal", "value": value, "bound": value, "checked": value, **fields}
+    return Run(name, seconds=_seconds(seconds), identity=name, **proof)
+
+
+def invent(db, runs, *, limit=10.0, name="suite", boards=None, ortools="9.15"):
+    """A store of one seed. `runs` gives each method's runs, or just its seconds, by instance."""
+    count = len(next(iter(runs.values())))
+    names = boards or [f"board {i}" for i in range(count)]
+    instances = [Domination.from_grid(1, i + 2) for i in range(count)]
+    with database.writing(db) as connection:
+        store = Store(connection)
+        ids = store.add_instances(zip(names, map(json_text, instances), strict=True))
+        members = [Member(names[i], f"group {i // 2}", i + 2, ids[i]) for i in range(count)]
+        setups = {
+            method: store.add_setup(
+                Setup("domination", method, "", limit, 4096.0, 1, {"ortools": ortools})
+            )
+            for method in runs
+        }
+        store.set_plan(Plan(name, 1.0, [PlannedSuite(name, members, setups, [0])]))
+        for method, each in runs.items():
+            for number, run in zip(ids, each, strict=True):
+                if run is not None:
+                    run = run if isinstance(run, Run) else timed(method, run)
+                    host = {**machine.description(), "jobs": 1}
+                    store.add_run((number, setups[method], 0), run, host)
+    return db
+
+
+def _seconds(wall):
+    return {"build": 0.0, "solve": wall, "check": 0.0, "cpu": wall}

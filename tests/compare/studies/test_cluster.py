@@ -1,0 +1,129 @@
+import os
+import shutil
+import subprocess
+import sys
+import time
+from concurrent.futures import ThreadPoolExecutor
+
+import psutil
+import pytest
+
+from compare import bench, load_results
+from compare.specs import parse
+from compare.studies import benching, remote, setups
+from compare.studies.study import read_study
+from problems import InputError
+from tests.compare.studies.helpers import HEAD, PLUGINS, stored_runs, wait_until
+
+ANSWERS = ["instance", "method", "seed", "status", "value", "verdict"]
+
+
+@pytest.fixture(scope="module")
+def cluster(tmp_path_factory):
+    """A real scheduler, and two worker processes in a folder of their own."""
+    distributed = pytest.importorskip("distributed")
+    local = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0"}
+    with (
+        distributed.LocalCluster(
+            n_workers=0, scheduler_kwargs={"dashboard": False}, **local
+        ) as made,
+        distributed.Client(made, set_as_default=False) as client,
+    ):
+        command = [sys.executable, "-m", "distributed.cli.dask_worker", made.scheduler_address]
+        command += ["--nthreads", "1", "--no-nanny", "--no-dashboard"]
+        command += ["--host", local["host"], "--dashboard-address", local["dashboard_address"]]
+        options = {"cwd": tmp_path_factory.mktemp("workers"), "stderr": subprocess.DEVNULL}
+        workers = [subprocess.Popen(command, **options) for _ in range(2)]
+        try:
+            client.wait_for_workers(2, timeout=60)
+            yield client, workers
+        finally:
+            for worker in workers:
+                worker.kill()
+                worker.wait()
+
+
+def test_a_worker_killed_in_mid_study_changes_no_answer(cluster, write, tmp_path, db):
+    client, workers = cluster
+    (tmp_path / "home").mkdir()
+    write("home/helper.py", PLUGINS)
+    write("home/m.py", "from helper import again, brute")
+    write("home/board.txt", "...\n.#.\n")
+    methods = 'methods = ["m.py:brute[pause=0.02]", "m.py:again"]'
+    path = write("home/study.toml", f'{HEAD}sizes = [3]\ncount = 25\nfiles = "*.txt"\n{methods}')
+    bench(path, tmp_path / "local.db")
+    study = read_study(path)
+    shutil.rmtree(tmp_path / "home")  # the workers share no disk
+    with ThreadPoolExecutor(1) as executor:
+        running = executor.submit(benching.complete, study, db, 1, client.scheduler.address)
+        wait_until(lambda: stored_runs(db) >= 8 or running.done())
+        workers[0].kill()
+        assert not running.done()
+        assert running.result(timeout=120)[1] == stored_runs(db)
+    assert load_results(db)[ANSWERS].equals(load_results(tmp_path / "local.db")[ANSWERS])
+
+
+def test_python_objects_travel_and_limits_hold(cluster, db):
+    def endless(board):
+        while True:
+            pass
+
+    def glutton(board):
+        return len(b"x" * 2**27)
+
+    suite = {"problem": "domination", "sizes": 2}
+    suites = [
+        {**suite, "methods": endless, "time_limit": 0.05},
+        {**suite, "methods": glutton, "memory_limit": 20},
+    ]
+    bench({"suite": suites}, db, scheduler=cluster[0])
+    assert load_results(db).status.tolist() == ["timeout", "memout"]
+    assert cluster[0].status == "running"
+
+
+def test_an_interrupted_study_ends_its_runs_on_the_cluster(cluster, db, tmp_path, monkeypatch):
+    mark = tmp_path / "pid"
+
+    def endless(board):
+        mark.with_suffix(".new").write_text(str(os.getpid()))
+        mark.with_suffix(".new").rename(mark)
+        time.sleep(600)
+
+    def threads(capacity):
+        if mark.exists():
+            raise KeyboardInterrupt
+        return 1
+
+    monkeypatch.setattr("compare.studies.cluster._Capacity.threads", threads)
+    suite = {"problem": "domination", "sizes": 2, "methods": endless, "time_limit": 600}
+    with pytest.raises(KeyboardInterrupt):
+        bench({"suite": [suite]}, db, scheduler=cluster[0])
+    wait_until(lambda: not psutil.pid_exists(int(mark.read_text())))
+    assert stored_runs(db) == 0
+
+
+def test_a_worker_with_other_software_is_refused(cluster, study, db, monkeypatch):
+    real = setups._version
+    monkeypatch.setattr(setups, "_version", lambda name: "99" if name == "ortools" else real(name))
+    with pytest.raises(InputError, match=r"has ortools .*, but the coordinator has 99"):
+        bench(study("brute"), db, scheduler=cluster[0])
+    assert stored_runs(db) == 0
+
+
+def test_the_files_of_a_command_travel(write, tmp_path):
+    (tmp_path / "home").mkdir()
+    write("home/answer.txt", "7")
+    write("home/run.sh", '#!/bin/sh\ncat "$1"').chmod(0o755)
+    commands = [parse(f"exec:{c} answer.txt", tmp_path / "home") for c in ("./run.sh", "sh run.sh")]
+    sent = [remote._files_of(command) for command in commands]
+    assert [len(files) for files in sent] == [2, 2]
+    shutil.rmtree(tmp_path / "home")
+    for there in map(remote._installed, commands, sent):
+        assert subprocess.check_output(there.words, cwd=there.folder) == b"7"
+
+
+def test_without_dask_the_message_names_the_extra(study, db, monkeypatch):
+    monkeypatch.setitem(sys.modules, "distributed", None)
+    with pytest.raises(InputError, match="the extra `cluster`"):
+        bench(study("brute"), db, scheduler="tcp://127.0.0.1:1")
+    assert not db.exists()
