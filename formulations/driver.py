@@ -69,6 +69,7 @@ class Formulation(CpSatMethod):
     """
 
     complete: bool = True
+    opening: Mapping[str, Any] = field(default_factory=dict)  # parameters of a brief first search
 
     @property
     def tasks(self) -> frozenset[Task]:
@@ -86,7 +87,7 @@ class Formulation(CpSatMethod):
     def search(self, instance: Any, session: Session) -> Result:
         model, decode = self.build(instance)
         if instance.optimises:
-            outcome = minimise(model, session, note_bounds=self.complete)
+            outcome = minimise(model, session, self.opening, bounds=self.complete)
         else:
             model.clear_objective()
             outcome = session.solve(model)

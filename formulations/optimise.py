@@ -3,51 +3,74 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
 from formulations.session import LEAN, Outcome, Session
+from problems import Budget
 
 if TYPE_CHECKING:
     from ortools.sat.python.cp_model import CpModel
 
-_SECONDS_PER_ITEM = 4e-5  # a generous time to a first solution, for each variable and constraint
-_FROM_BELOW = ("optimize_with_core", "use_objective_lb_search")
-_FROM_ABOVE = {**LEAN, **dict.fromkeys(_FROM_BELOW, False)}
-_LOCAL_SEARCH = {**_FROM_ABOVE, "use_ls_only": True}
+_SECONDS_PER_ITEM = 5e-5  # a generous time to a first solution, for each variable and constraint
+_FROM_ABOVE = {**LEAN, "optimize_with_core": False, "use_objective_lb_search": False}
+# For each search that works from below: what follows it, and with what share of the time left.
+# Local search suits the loose constraints that cores are used on.
+_SEQUELS: dict[str, list[tuple[float, Mapping[str, Any]]]] = {
+    "optimize_with_core": [(0.6, {**_FROM_ABOVE, "use_ls_only": True}), (1, _FROM_ABOVE)],
+    "use_objective_lb_search": [(1, _FROM_ABOVE)],
+}
 
 
-def minimise(model: CpModel, session: Session, *, note_bounds: bool = True) -> Outcome:
-    """Solve, and record the course of value and bound.
+def minimise(model: CpModel, session: Session, opening: Mapping[str, Any], bounds: bool) -> Outcome:
+    """Solve, and record the course of the value and, if asked, of the bound.
 
-    Core search and its like raise the bound until it meets a solution, and have none before. So
-    they get only most of a limited time. The rest goes to local search, which suits loose
-    constraints, and then to a plain search from above, which suits tight ones.
+    A search from below raises the bound until it meets a solution, and may have none before. So
+    it gets only most of a limited time, and the rest goes to searches from above. If there are
+    `opening` parameters, a search with those comes first.
     """
-    budget = session.budget
-    incumbent = math.inf
-
-    def note_value(solution: Any) -> None:
-        nonlocal incumbent
-        if solution.objective_value < incumbent:
-            incumbent = round(solution.objective_value)
-            budget.note(value=incumbent)
-
-    course: dict[str, Any] = {
-        "on_solution": note_value,
-        "on_bound": (lambda bound: budget.note(bound=bound)) if note_bounds else None,
+    budget, parameters = session.budget, session.parameters()
+    course = _Course(budget)
+    record: dict[str, Any] = {
+        "on_solution": course.found,
+        "on_bound": course.bounded if bounds else None,
     }
-    if not any(map(session.parameters().get, _FROM_BELOW)):
-        return session.solve(model, **course)
+    best = session.solve(model, **record, **opening) if opening else None
+    if best and _is_proof(best):
+        return best
+    sequels = next((_SEQUELS[key] for key in _SEQUELS if parameters.get(key)), [])
     started = budget.elapsed()
-    best = session.solve(model, _proof_share(model, budget.remaining()), **course)
+    seconds = _proof_share(model, budget.remaining()) if sequels else math.inf
+    best = _best_of(best, session.solve(model, seconds, **record))
     longest = max(1.0, budget.elapsed() - started)  # in case it was not the clock that ended it
-    course["on_bound"] = None  # the later searches start again from weaker bounds
-    for share, forced in ((0.6, _LOCAL_SEARCH), (1, _FROM_ABOVE)):
-        if best.status in ("optimal", "infeasible") or session.exhausted():
+    for share, forced in sequels:
+        if _is_proof(best) or session.exhausted():
             break
         seconds = min(longest, share * budget.remaining())
-        best = _best_of(best, session.solve(model, seconds, forced=forced, **course))
+        best = _best_of(best, session.solve(model, seconds, forced=forced, **record))
     return best
+
+
+class _Course:
+    """Notes only improvements, since each search starts afresh."""
+
+    def __init__(self, budget: Budget) -> None:
+        self._budget = budget
+        self._value, self._bound = math.inf, -math.inf
+
+    def found(self, solution: Any) -> None:
+        if (value := round(solution.objective_value)) < self._value:
+            self._value = value
+            self._budget.note(value=value)
+
+    def bounded(self, bound: int) -> None:
+        if bound > self._bound:
+            self._bound = bound
+            self._budget.note(bound=bound)
+
+
+def _is_proof(outcome: Outcome) -> bool:
+    return outcome.status in ("optimal", "infeasible")
 
 
 def _proof_share(model: CpModel, seconds: float) -> float:
@@ -56,8 +79,8 @@ def _proof_share(model: CpModel, seconds: float) -> float:
     return max(0.5 * seconds, min(0.9 * seconds, seconds - loading))
 
 
-def _best_of(earlier: Outcome, later: Outcome) -> Outcome:
-    if later.status == "infeasible" and earlier.value is None:
+def _best_of(earlier: Outcome | None, later: Outcome) -> Outcome:
+    if earlier is None or (later.status == "infeasible" and earlier.value is None):
         return later
     outcomes = earlier, later
     bound = max((each.bound for each in outcomes if each.bound is not None), default=None)

@@ -6,21 +6,30 @@ from typing import TYPE_CHECKING
 
 from formulations.connectivity import add_connected
 from formulations.cut.sides import ASCENT, FEATURES, add_sides, outside, walk
-from formulations.driver import Decoder, cpsat
+from formulations.driver import Decoder, Formulation
 from problems import Cut
 
 if TYPE_CHECKING:
     from ortools.sat.python.cp_model import CpModel
 
+# A small board has so few walks that trying them is quicker than solving an LP for each.
+_WITHOUT_LP = {
+    "linearization_level": 0,
+    "use_objective_lb_search": False,
+    "max_deterministic_time": 0.3,
+}
 
-@cpsat(parameters=ASCENT, supports=("split-rest", *FEATURES), requires=("path",))
+
+@Formulation.declare(
+    parameters=ASCENT, opening=_WITHOUT_LP, supports=("split-rest", *FEATURES), requires=("path",)
+)
 def path(
     cut: Cut,
     model: CpModel,
     *,
     border: bool = True,
     chequer: bool = True,
-    layers: bool = True,
+    layers: bool = False,
     remainders: bool = True,
     symmetry: bool = False,
 ) -> Decoder:
