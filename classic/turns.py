@@ -54,3 +54,22 @@ def race(*entrants: tuple[Steps[Any], float]) -> Steps[Any]:
     finally:
         for steps in shares:
             steps.close()
+
+
+def alongside(main: Steps[T], helper: Steps[Any], share: float) -> Steps[T]:
+    """Run `main`, with turns for an endless helper. Its end is the end of both."""
+    credit = 0.0
+    try:
+        while True:
+            try:
+                work = next(main)
+            except StopIteration as end:
+                return end.value
+            yield work
+            credit += work * share
+            while credit > 0:
+                credit -= (work := next(helper))
+                yield work
+    finally:
+        main.close()
+        helper.close()

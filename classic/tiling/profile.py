@@ -130,7 +130,7 @@ def _index(states: Integers, room: int, moves: _Moves, budget: Budget) -> Steps[
     if (needed := 4 * size + 8 * room * states.shape[1]) > 2**22:
         budget.require(needed)
     slots = np.zeros(size, np.int32)
-    for first in range(0, len(states), _WORDS_A_SLICE):
+    for first in range(0, len(states) + 1, _WORDS_A_SLICE):
         _enter(states[: first + _WORDS_A_SLICE], first, moves, slots)
         yield 20 * min(len(states), _WORDS_A_SLICE)
     return slots

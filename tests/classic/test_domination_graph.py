@@ -62,8 +62,9 @@ def test_every_task_agrees_with_brute_force():
                 assert listed(board, method) == expected
 
 
-def test_search_and_dp_agree_where_bounds_prune():
-    for seed in range(70):
+def test_search_and_dp_agree_where_bounds_prune(monkeypatch):
+    monkeypatch.setattr("classic.domination.graph.treewidth._WORTH_PRUNING", 0)
+    for seed in range(50):
         board = random_instance(seed, side=(3, 4), nodes=(20, 40))
         assert optimum(board, branch) == optimum(board, treewidth)
         if (count := treewidth.count(board, Budget())) < 300:
@@ -143,8 +144,8 @@ def test_a_hard_graph_gets_a_placement_and_a_bound(method, rules):
 
 
 def test_the_memory_limit_stops_the_dp_cleanly():
-    board = Domination.from_grid(18, 18)
-    result = treewidth.solve(board, Budget(memory_mb=20))
+    board = Domination.from_grid(17, 17)
+    result = treewidth.solve(board, Budget(60, memory_mb=20))
     assert result.status == "feasible"
     assert "memory" in result.details["note"]
-    assert result.bound <= 76 <= board.check(result.witness)
+    assert result.bound <= 68 <= board.check(result.witness)

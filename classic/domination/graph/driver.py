@@ -4,6 +4,8 @@ from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+import numpy as np
+
 from classic.domination.graph.branch import Branching
 from classic.domination.graph.greedy import greedy, shares, uncovered
 from classic.domination.graph.network import Network, network_of, nodes_of
@@ -16,17 +18,18 @@ from problems import Budget, Domination, LimitReached, Result
 from problems.graph import Node
 
 _TURN = 20_000_000  # the work that one part gets before the next has its turn
+_SECONDS_AN_ARC = 7e-8  # held back for steps that cannot pause, or a huge graph would end too late
 
 
 class _Parts:
     """A reduced network, with a greedy placement and a bound that its parts go on to improve."""
 
-    def __init__(self, net: Network, budget: Budget) -> None:
-        self.net = net
+    def __init__(self, taken: Flags, net: Network, budget: Budget) -> None:
+        self.taken, self.net = taken, net
         self.chosen = finish(greedy(net), budget)
         self._bare = uncovered(net, self.chosen)
         self._prices = shares(net)
-        self._proven = 0  # for the parts that have been handed back
+        self._proven = np.zeros(net.size, np.int64)  # a part's bound, at its first vertex
 
     def __iter__(self) -> Iterator[tuple[Indices, Standing]]:
         for vertices, part in self.net.parts():
@@ -35,12 +38,16 @@ class _Parts:
 
     def hand_back(self, vertices: Indices, standing: Standing) -> None:
         if standing.chosen is not None:
-            self.chosen[vertices] = standing.chosen
+            self.chosen[vertices], self._bare[vertices] = standing.chosen, False
         self._prices[vertices] = 0
-        self._proven += standing.bound
+        self._proven[vertices[0]] = standing.bound
+
+    def value(self) -> int | None:
+        """The cost with what the reductions took, or None while some demand is bare."""
+        return None if self._bare.any() else self.net.cost(self.taken | self.chosen)
 
     def bound(self) -> int:
-        return self._proven + whole(self._prices.sum())
+        return self.net.cost(self.taken) + int(self._proven.sum()) + whole(self._prices.sum())
 
 
 @dataclass(frozen=True)
@@ -54,7 +61,7 @@ class Driver:
         board, budget = Domination.from_grid(4, 4), Budget()
         net = network_of(board, budget)
         finish(reduce(net, keep_ties=True), budget)
-        for _, standing in _Parts(net, budget):
+        for _, standing in _Parts(np.zeros(net.size, np.bool_), net, budget):
             for engine in self._engines(standing, budget, ties=True):
                 engine.warm_up()
 
@@ -64,18 +71,18 @@ class Driver:
         details = {}
         try:
             if net.coverers.lengths().all():
-                _offer_if_complete(overall, finish(greedy(net), budget))
+                if not uncovered(net, chosen := finish(greedy(net), budget)).any():
+                    overall.offer(chosen)
                 budget.note(None if overall.chosen is None else overall.value, overall.bound)
             if not overall.settled:
-                self._settle(overall, budget)
+                reserve = _SECONDS_AN_ARC * len(net.covers.items)
+                self._settle(overall, budget.within(budget.remaining() - reserve))
         except LimitReached as reason:
             details["note"] = str(reason)
         if overall.chosen is None:
-            return (
-                Result("infeasible")
-                if overall.settled
-                else Result("unknown", None, overall.bound, None, details)
-            )
+            if overall.settled:
+                return Result("infeasible")
+            return Result("unknown", bound=overall.bound, details=details)
         budget.note(overall.value, overall.bound)
         witness = nodes_of(board, overall.chosen)
         if overall.settled:
@@ -87,13 +94,14 @@ class Driver:
         if reduced is None:
             overall.prove(overall.value)
             return
-        taken, parts = reduced[0], _Parts(reduced[1], budget)
+        parts = _Parts(*reduced, budget)
         try:
             if not self._in_turns(parts, budget):
                 overall.prove(overall.value)
         finally:
-            _offer_if_complete(overall, taken | parts.chosen)
-            overall.prove(overall.net.cost(taken) + parts.bound())
+            if parts.value() is not None:
+                overall.offer(parts.taken | parts.chosen)
+            overall.prove(parts.bound())
 
     def _in_turns(self, parts: _Parts, budget: Budget) -> bool:
         """Settle every part, or stop at one that is infeasible and return False.
@@ -101,29 +109,27 @@ class Driver:
         Parts take turns, so that a hard one does not leave the rest with their greedy placements.
         """
         fresh, refusal = iter(parts), None
-        running: deque[tuple[Indices, Standing, Steps[object]]] = deque()
-        try:
-            while (part := next(fresh, None)) or running:
-                if part:
-                    engines = self._engines(part[1], budget, ties=False)
-                    running.appendleft((*part, race(*((each.optimise(), 1) for each in engines))))
-                budget.require()
-                vertices, standing, steps = running[0]
-                try:
-                    _take_turn(standing, steps, budget)
-                except LimitReached as reason:
-                    refusal = reason
-                else:
-                    if not standing.settled:
-                        running.rotate(-1)
-                        continue
-                    if standing.chosen is None:
-                        return False
-                running.popleft()
-                parts.hand_back(vertices, standing)
-        finally:
-            for vertices, standing, _ in running:
-                parts.hand_back(vertices, standing)
+        waiting: deque[tuple[Indices, Standing, Steps[object]]] = deque()
+        while (part := next(fresh, None)) or waiting:
+            budget.require()
+            if part:
+                engines = self._engines(part[1], budget, ties=False)
+                entrants = [(each.optimise(), each.share) for each in engines]
+                waiting.appendleft((*part, race(*entrants)))
+            vertices, standing, steps = waiting.popleft()
+            before = standing.value, standing.bound
+            try:
+                _take_turn(standing, steps, budget)
+            except LimitReached as reason:
+                refusal = reason
+            else:
+                if not standing.settled:
+                    waiting.append((vertices, standing, steps))
+            parts.hand_back(vertices, standing)
+            if standing.settled and standing.chosen is None:
+                return False
+            if not standing.settled and before != (standing.value, standing.bound):
+                budget.note(parts.value(), parts.bound())
         if refusal:
             raise refusal
         return True
@@ -143,9 +149,9 @@ class Driver:
         if reduced is None:
             return 0
         total = 1
-        for _, standing in _Parts(reduced[1], budget):
+        for _, standing in _Parts(*reduced, budget):
             engines = self._engines(standing, budget, ties=True)
-            total *= finish(race(*((each.count(), 1) for each in engines)), budget)
+            total *= finish(race(*((each.count(), each.share) for each in engines)), budget)
             if not total:
                 break
         return total
@@ -155,9 +161,9 @@ class Driver:
         if reduced is None:
             return
         chosen, wheels = reduced[0].copy(), []
-        for vertices, standing in _Parts(reduced[1], budget):
+        for vertices, standing in _Parts(*reduced, budget):
             engines = self._engines(standing, budget, ties=True)
-            engine = finish(race(*((each.optimise(), 1) for each in engines)), budget)
+            engine = finish(race(*((each.optimise(), each.share) for each in engines)), budget)
             if standing.chosen is None:
                 return
             wheels.append(_wheel(engine, vertices, chosen))
@@ -180,8 +186,3 @@ def _wheel(engine: Branching | Elimination, vertices: Indices, chosen: Flags) ->
         for i, placement in enumerate(engine.placements()):
             chosen[vertices] = placement
             yield i > 0
-
-
-def _offer_if_complete(standing: Standing, chosen: Flags) -> None:
-    if not uncovered(standing.net, chosen).any():
-        standing.offer(chosen)

@@ -5,7 +5,7 @@ from typing import Any
 from classic.domination.graph.driver import Driver
 from problems import Budget, Domination, Result, algorithm
 
-EVERYTHING = ("independent", "weights", "directed", "piece")
+_EVERYTHING = ("independent", "weights", "directed", "piece")
 
 _BRANCH = Driver(branching=True, elimination=False)
 _TREEWIDTH = Driver(branching=False, elimination=True)
@@ -14,7 +14,7 @@ _BOTH = Driver(branching=True, elimination=True)
 
 def _declared(driver: Driver) -> dict[str, Any]:
     return {
-        "supports": EVERYTHING,
+        "supports": _EVERYTHING,
         "warm_up": driver.warm_up,
         "count": driver.count,
         "solutions": driver.solutions,
@@ -36,8 +36,9 @@ def branch(board: Domination, budget: Budget) -> Result:
 def treewidth(board: Domination, budget: Budget) -> Result:
     """Reductions, then a dynamic programme over a tree decomposition of any graph.
 
-    A bag of w nodes has at most 3^w states, and only those that occur are kept. For a bounded
-    width the time is linear in the nodes. A part that is too wide keeps its greedy placement.
+    A bag of w nodes has at most 3^w states, and only those are kept that occur and that a
+    Lagrangian bound does not rule out. For a bounded width the time is linear in the nodes. A part
+    that is too wide keeps its greedy placement.
     """
     return _TREEWIDTH.solve(board, budget)
 

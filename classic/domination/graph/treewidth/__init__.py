@@ -6,14 +6,20 @@ from typing import NamedTuple
 
 import numpy as np
 
+from classic.domination.graph.anneal import anneal
+from classic.domination.graph.network import Network
+from classic.domination.graph.relax import raise_bound, relaxation
 from classic.domination.graph.standing import Standing
 from classic.domination.graph.treewidth.join import COVERED, KEY, LEFT, RIGHT, ROW, Closing, join
 from classic.domination.graph.treewidth.order import best_order
+from classic.domination.graph.treewidth.pruning import Pruning
 from classic.sparse import Flags, Indices, Integers
-from classic.turns import Steps, finish
+from classic.turns import Steps, alongside, finish
 from problems import Budget
 
 _GIVEN = -1  # the maker of a table that lists choices of pieces, and comes from no join
+_WORTH_PRUNING = 2000  # rows a vertex
+_JOINS_A_CHECK = 64
 _MOST_NEW = 6  # candidates brought in by one join
 
 
@@ -40,16 +46,35 @@ class Elimination:
     candidates around it, and keep the rows in which it is covered.
     """
 
+    share = 2  # in a race: it starts only where it is likely to end
+
     def __init__(self, standing: Standing, budget: Budget, ties: bool) -> None:
         self.standing, self.budget, self.ties = standing, budget, ties
         self._joins: list[_Join] = []
 
     def warm_up(self) -> None:
-        finish(self.optimise(), self.budget)
+        next(anneal(self.standing, 0))
+        finish(
+            self._sweep_pruned(finish(best_order(self.standing.net), self.budget).bags), self.budget
+        )
 
     def optimise(self) -> Steps["Elimination"]:
+        bags, rows = yield from best_order(self.standing.net)
+        if rows < _WORTH_PRUNING * len(bags):
+            yield from self._sweep(bags, None)
+        else:
+            helper = anneal(self.standing, self.budget.seed + 1)
+            yield from alongside(self._sweep_pruned(bags), helper, 0.1)
+        return self
+
+    def _sweep_pruned(self, bags: list[list[int]]) -> Steps[None]:
+        lp = relaxation(self.standing.net)
+        yield from raise_bound(self.standing, lp)
+        yield from self._sweep(bags, Pruning(self.standing.net, lp.best_price))
+
+    def _sweep(self, bags: list[list[int]], pruning: Pruning | None) -> Steps[None]:
+        """An empty table shows that no placement beats the best one, or that there is none."""
         net = self.standing.net
-        bags = (yield from best_order(net)).bags
         turn, slot = [0] * net.size, [0] * net.size
         for i, (vertex, *later) in reversed(list(enumerate(bags))):
             used = sum(1 << slot[other] for other in later)
@@ -57,35 +82,27 @@ class Elimination:
             yield 3000
         inbox: dict[int, list[_Table]] = defaultdict(list)
         for bag in bags:
-            table = yield from self._close(bag[0], {v: slot[v] for v in bag}, inbox.pop(bag[0], []))
+            vertex, slots = bag[0], {each: slot[each] for each in bag}
+            parent = min(bag[1:], key=turn.__getitem__, default=vertex)
+            effects, closing = _effects(net, slots), _closing(net, vertex, slots[vertex])
+            if pruning:
+                tolls, constant = pruning.close(vertex, slots, effects, parent)
+                limit = self.standing.value if self.ties else self.standing.limit
+                closing = closing._replace(tolls=tolls, allowance=float(limit - constant))
+            tables = _with_choices(net, vertex, slots, inbox.pop(vertex, []))
+            table = yield from self._join_all(tables, vertex, effects, closing)
             if not len(table.rows):
                 break
-            if len(bag) > 1:
-                inbox[min(bag[1:], key=turn.__getitem__)].append(table)
+            inbox[parent].append(table)
         else:
             if self.ties:
-                yield from self._prune()
+                yield from self._keep_optimal_rows()
             self.standing.offer(next(self.placements()))
         self.standing.prove(self.standing.value)
-        return self
 
-    def _close(self, vertex: int, slots: dict[int, int], tables: list[_Table]) -> Steps[_Table]:
-        net = self.standing.net
-        effects = np.zeros(COVERED, np.int64)
-        for each, slot in slots.items():
-            covered, barred = _bits(net.covers.of(each), slots), _bits(net.rivals.of(each), slots)
-            effects[slot] = covered << COVERED | barred
-        own = 1 << slots[vertex]
-        wanted = _bits(net.coverers.of(vertex), slots) | _bits(net.rivals.of(vertex), slots)
-        wanted |= own * bool(net.candidate[vertex])
-        tables.sort(key=lambda table: -len(table.rows))
-        for table in tables:
-            wanted &= ~table.decided
-        new = [1 << slot for slot in slots.values() if wanted >> slot & 1]
-        tables += [_choices(new[i : i + _MOST_NEW]) for i in range(0, len(new), _MOST_NEW)]
-        tables += [_choices([]) for _ in range(2 - len(tables))]
-        needed = own << COVERED if len(net.coverers.of(vertex)) else 0
-        last = Closing(own, own << COVERED, int(net.weight[vertex]), needed)
+    def _join_all(
+        self, tables: list[_Table], vertex: int, effects: Integers, last: Closing
+    ) -> Steps[_Table]:
         left = tables[0]
         for right in tables[1:]:
             closing = last if right is tables[-1] else Closing()
@@ -94,6 +111,8 @@ class Elimination:
                 left.rows, right.rows, shared, effects, closing, self.ties, self.budget
             )
             self._joins.append(_Join(origins, left.maker, right.maker, vertex))
+            if len(self._joins) % _JOINS_A_CHECK == 0:  # small records add up on a long graph
+                self.budget.require(sum(j.origins.nbytes for j in self._joins[-_JOINS_A_CHECK:]))
             left = _Table(
                 rows, (left.decided | right.decided) & ~closing.piece, len(self._joins) - 1
             )
@@ -143,7 +162,7 @@ class Elimination:
             yield 20_000 + 200 * len(origins)
         return counts[maker][0]
 
-    def _prune(self) -> Steps[None]:
+    def _keep_optimal_rows(self) -> Steps[None]:
         """Keep only the few rows that optimal placements pass through, renumbered and sorted."""
         used = {len(self._joins) - 1: np.zeros(1, np.int32)}
         for maker in reversed(range(len(self._joins))):
@@ -163,6 +182,34 @@ class Elimination:
 
 
 _Agenda = tuple[int, int, "_Agenda"] | None
+
+
+def _effects(net: Network, slots: dict[int, int]) -> Integers:
+    effects = np.zeros(COVERED, np.int64)
+    for vertex, slot in slots.items():
+        covered, barred = _bits(net.covers.of(vertex), slots), _bits(net.rivals.of(vertex), slots)
+        effects[slot] = covered << COVERED | barred
+    return effects
+
+
+def _closing(net: Network, vertex: int, slot: int) -> Closing:
+    piece, covered = 1 << slot, 1 << COVERED + slot
+    needed = covered if len(net.coverers.of(vertex)) else 0
+    return Closing(piece=piece, covered=covered, weight=int(net.weight[vertex]), needed=needed)
+
+
+def _with_choices(
+    net: Network, vertex: int, slots: dict[int, int], tables: list[_Table]
+) -> list[_Table]:
+    """These tables, then choices for the undecided candidates around the vertex; at least two."""
+    wanted = _bits(net.coverers.of(vertex), slots) | _bits(net.rivals.of(vertex), slots)
+    wanted |= int(net.candidate[vertex]) << slots[vertex]
+    for table in tables:
+        wanted &= ~table.decided
+    new = [1 << slot for slot in slots.values() if wanted >> slot & 1]
+    tables = sorted(tables, key=lambda table: -len(table.rows))
+    tables += [_choices(new[i : i + _MOST_NEW]) for i in range(0, len(new), _MOST_NEW)]
+    return tables + [_choices([]) for _ in range(2 - len(tables))]
 
 
 def _bits(vertices: Indices, slots: dict[int, int]) -> int:

@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numba.cpython.unsafe.numbers import trailing_zeros
 
+from classic.domination.graph.relax import Floats
 from classic.jit import kernel
 from classic.sparse import Indices, Integers
 from classic.subroutine import subroutine
@@ -18,14 +19,17 @@ from problems import Budget
 COVERED = 32
 KEY, COST = range(2)
 ROW, LEFT, RIGHT, PIECE = range(4)
+_LEFT, _PARTNER, _ROWS, _ORIGINS = range(4)  # how far a join has got
 _PAIRS_A_SLICE = 2**19
 _SCRAMBLE = 0x2545F4914F6CDD1D
 
 
 class Closing(NamedTuple):
-    """What a join does to the vertex that it closes. With zeros it closes none."""
+    """What a join does to the vertex that it closes. By default it closes none."""
 
-    piece: int = 0  # its bits in a key
+    tolls: Floats = np.zeros(0)  # if given, a pair goes when its cost and the tolls of its bits
+    allowance: float = 0.0  # add up to more than this
+    piece: int = 0  # the vertex's bits in a key
     covered: int = 0
     weight: int = 0
     needed: int = 0  # `covered` if it is a demand
@@ -57,24 +61,21 @@ def join(
             size = max(room, 2 * len(table), 1)
             table = _grown(table, size, budget, 4)
             slots = np.zeros(2 ** (2 * size).bit_length(), np.int32)
-            for first in range(0, at[_ROWS], _PAIRS_A_SLICE):
+            for first in range(0, at[_ROWS] + 1, _PAIRS_A_SLICE):
                 _enter(table[: min(at[_ROWS], first + _PAIRS_A_SLICE)], first, slots)
-                yield 10 * _PAIRS_A_SLICE
+                yield 10 * min(at[_ROWS], _PAIRS_A_SLICE)
         if at[_ORIGINS] == len(origins):
             origins = _grown(origins, max(room, 2 * len(origins), 1), budget, 2)
         pairs = _pair(
             left, right, order, groups, shared, effects, closing, ties, table, origins, slots, at
         )
-        yield 20_000 + 30 * pairs
+        yield 20_000 + 40 * pairs
     table, origins = table[: at[_ROWS]], origins[: at[_ORIGINS]]
     if ties:
         cost = left[origins[:, LEFT], COST] + right[origins[:, RIGHT], COST]
         cost += origins[:, PIECE] * np.int64(closing.weight)
         return table, origins[cost == table[origins[:, ROW], COST]]
     return table, origins.copy()
-
-
-_LEFT, _PARTNER, _ROWS, _ORIGINS = range(4)  # how far a join has got
 
 
 def _grown(array: np.ndarray, rows: int, budget: Budget, headroom: int) -> np.ndarray:
@@ -123,9 +124,12 @@ def _pair(
             key, also_barred = _apply(effects, base | right[j, KEY], right[j, KEY] & ~shared)
             if key & (barred | also_barred) or ~key & closing.needed:
                 continue
+            cost = left[i, COST] + right[j, COST]
+            if len(closing.tolls) and cost + _tolls(closing.tolls, key) > closing.allowance:
+                continue
             piece = key & closing.piece != 0
             key &= ~(closing.piece | closing.covered)
-            cost = left[i, COST] + right[j, COST] + piece * closing.weight
+            cost += piece * closing.weight
             slot = _find(table, slots, key)
             row = slots[slot] - 1
             if row < 0:
@@ -152,6 +156,15 @@ def _apply(effects: Integers, key: int, pieces: int) -> tuple[int, int]:
         effect |= effects[trailing_zeros(pieces)]
         pieces &= pieces - 1
     return key | effect >> COVERED << COVERED, effect & 2**COVERED - 1
+
+
+@subroutine
+def _tolls(tolls: Floats, key: int) -> float:
+    total = 0.0
+    while key:
+        total += tolls[trailing_zeros(key)]
+        key &= key - 1
+    return total
 
 
 @subroutine

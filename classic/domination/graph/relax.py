@@ -5,6 +5,7 @@ the demands that it covers. Every cover costs at least the prices plus the negat
 Any prices give a valid bound; subgradient steps move them towards the best, that of the LP.
 """
 
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -12,15 +13,18 @@ from numpy.typing import NDArray
 
 from classic.domination.graph.greedy import shares
 from classic.domination.graph.network import Network
-from classic.domination.graph.standing import ROUNDING
+from classic.domination.graph.standing import ROUNDING, Standing
+from classic.jit import kernel
 from classic.sparse import Flags, Indices, Integers
 from classic.subroutine import subroutine
+from classic.turns import Steps
 
 Floats = NDArray[np.float64]
 
 COLUMNS, ROWS = range(2)
 BEST, STRIDE, STALLED = range(3)
 _MOMENTUM = 0.7
+_ROOT_STEPS, _ROOT_PATIENCE, _ROOT_STRIDE, _LEAST_STRIDE = 3000, 15, 0.5, 1e-3
 
 
 class Relaxation(NamedTuple):
@@ -56,6 +60,28 @@ def relaxation(net: Network) -> Relaxation:
         np.zeros(net.size),
         np.zeros(3),
     )
+
+
+def raise_bound(standing: Standing, lp: Relaxation) -> Steps[None]:
+    """Many steps on the whole network. Its bound is the one reported; its prices stay in `lp`."""
+    net = standing.net
+    no_demand = (net.coverers.lengths() == 0).astype(np.int32)
+    steps = int(np.clip(10**7 // len(lp.entries), 1, 50))
+    for done in range(0, _ROOT_STEPS, steps):
+        work = _ascend_root(net, lp, no_demand, done == 0, standing.limit, steps)
+        standing.prove(math.ceil(lp.progress[BEST]))
+        if standing.settled or lp.progress[STRIDE] < _LEAST_STRIDE:
+            return
+        yield work
+
+
+@kernel
+def _ascend_root(
+    net: Network, lp: Relaxation, no_demand: Indices, first: bool, allowance: int, steps: int
+) -> int:
+    if first:
+        pack(net, lp, net.candidate, no_demand, _ROOT_STRIDE)
+    return ascend(net, lp, allowance, steps, _ROOT_PATIENCE)
 
 
 @subroutine

@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from classic.domination.graph.branch.relax import (
+from classic.domination.graph.network import Network
+from classic.domination.graph.relax import (
     BEST,
     COLUMNS,
     ROWS,
@@ -13,7 +14,6 @@ from classic.domination.graph.branch.relax import (
     evaluate,
     pack,
 )
-from classic.domination.graph.network import Network
 from classic.domination.graph.standing import ROUNDING
 from classic.jit import kernel
 from classic.sparse import Flags, Indices, Integers
