@@ -21,13 +21,13 @@ class Reading:
     """
 
     def __init__(self, solution: Any) -> None:
-        self._solution = solution
+        self.solution = solution
         self.asked: list[LinearExprT] = []
         self.answers: list[int] = []
         self.complete = True  # false once the decoder has gone round the record
 
     def value(self, expression: LinearExprT) -> int:
-        answer = self._solution.value(expression)
+        answer = self.solution.value(expression)
         self.asked.append(expression)
         self.answers.append(answer)
         return answer
@@ -46,7 +46,12 @@ class Reading:
 
     def __getattr__(self, name: str) -> Any:
         self.complete = False
-        return getattr(self._solution, name)
+        return getattr(self.solution, name)
+
+
+def off_the_record(solver: Any) -> Any:
+    """The solver, for a decoder's readings that tell no two solutions apart, such as an order."""
+    return solver.solution if isinstance(solver, Reading) else solver
 
 
 class Enumeration:

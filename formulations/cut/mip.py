@@ -56,7 +56,7 @@ def flow(cut: Cut, model: Model) -> Decoder:
         model.add(sum(step[u, v] for u in cut.neighbors(v)) == inside[v] - int(v == cut.root))
         model.add(sum(step[v, u] for u in cut.neighbors(v)) <= inside[v])
     _supply(model, cut, inside, {cut.root: 1}, step, arcs, "part")
-    return walk(cut.root, step)
+    return walk(cut.root, inside, step)
 
 
 def _supply(

@@ -47,4 +47,4 @@ def path(
     model.add_circuit([*arcs, (home, number[cut.root], True)])
     if "split-rest" not in cut.rules:
         add_connected(model, cut, outside(inside))
-    return walk(cut.root, step)
+    return walk(cut.root, inside, step)

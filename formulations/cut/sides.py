@@ -8,6 +8,7 @@ from formulations.cut.layers import add_layers
 from formulations.cut.planar import add_border, add_chequer, is_plane_bisection
 from formulations.cut.remainders import add_remainders
 from formulations.driver import Decoder
+from formulations.enumeration import off_the_record
 from formulations.session import LEAN
 from formulations.symmetry import break_symmetry
 from problems import Cut
@@ -18,7 +19,7 @@ if TYPE_CHECKING:
 
 FEATURES = ("tolerance", "missing-cells")
 # An exact sum is rare, so incumbents come late: trying sizes upwards gives the LP a tight limit to
-# prune with. The LP stays small and quick, and presolve would merge the redundant sums away.
+# prune with. The LP stays small and quick. Presolve loses what `remainders` gains.
 ASCENT = {**LEAN, "linearization_level": 1, "cut_level": 0, "use_objective_lb_search": True}
 
 
@@ -65,12 +66,14 @@ def part(inside: dict[Node, IntVar]) -> Decoder:
     return lambda solver: [v for v in inside if solver.value(inside[v])]
 
 
-def walk(root: Node, step: dict[tuple[Node, Node], IntVar]) -> Decoder:
+def walk(root: Node, inside: dict[Node, IntVar], step: dict[tuple[Node, Node], IntVar]) -> Decoder:
     def decode(solver: Any) -> list[Node]:
-        after = {u: v for (u, v), literal in step.items() if solver.value(literal)}
+        size = len(part(inside)(solver))
+        order = off_the_record(solver)  # all the walks through one part are one solution
+        after = {u: v for (u, v), literal in step.items() if order.value(literal)}
         nodes = [root]
-        while nodes[-1] in after:
-            nodes.append(after.pop(nodes[-1]))
+        while len(nodes) < size:
+            nodes.append(after[nodes[-1]])
         return nodes
 
     return decode

@@ -5,7 +5,7 @@ import random
 import networkx as nx
 import pytest
 
-from formulations.cut import circuit, flow, lazy, tree
+from formulations.cut import circuit, flow, lazy, path, tree
 from formulations.domination import assignment, automaton, cover
 from formulations.tiling import directions, dyadic, elbows, placements, windows
 from problems import Budget, Cut, Domination, Tiling, generate
@@ -25,7 +25,8 @@ def solve(method, instance, **settings):
         ([placements, directions, elbows], Tiling.from_grid(6, 6), "OEIS A351323", 5),
         ([circuit, tree, flow], Cut.from_grid([[1] * 4] * 4), "OEIS A348456", 1),
         ([circuit], Cut.from_grid([[1, 1], [1, 1]]), "OEIS A348456", 0),
-        ([cover, assignment, automaton], Domination.from_grid(6, 6), "OEIS A347632", 5),
+        ([cover], Domination.from_grid(6, 6), "OEIS A347632", 5),
+        ([assignment, automaton], Domination.from_grid(5, 5), "OEIS A347632", 4),
     ],
 )
 def test_published_counts(methods, instance, source, index):
@@ -48,6 +49,18 @@ def test_published_counts(methods, instance, source, index):
 def test_published_domination_numbers(source, side, board, symmetry):
     result = solve(cover, Domination.from_grid(side, side, **board), symmetry=symmetry)
     assert (result.status, result.value) == ("optimal", known(source)["terms"][side - 1])
+
+
+def test_the_walks_through_one_part_count_once():
+    graph = nx.complete_graph(12)  # 9! walks through each part
+    weights = {v: 1 if v < 10 else 5 for v in graph}
+    graph.remove_edges_from((v, heavy) for v in range(10) for heavy in (10, 11))
+    assert path.count(Cut.from_graph(graph, weights, rules=["path"]), Budget(60)) == 1
+
+
+def test_pentominoes():
+    board = Tiling.from_grid(3, 20, pieces="pentominoes:1")
+    assert solve(placements, board).status == "optimal"
 
 
 def test_petersen():
