@@ -5,9 +5,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from classic.jit import kernel
+from classic.jit import kernel, subroutine
 from classic.sparse import Indices, Integers
-from classic.subroutine import subroutine
 from classic.tiling.region import Placements, Region
 from classic.tiling.search import EXHAUSTED, FOUND, PAUSED, Search
 from classic.turns import Steps, slices

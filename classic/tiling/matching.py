@@ -2,9 +2,8 @@
 
 import numpy as np
 
-from classic.jit import kernel
+from classic.jit import kernel, subroutine
 from classic.sparse import Indices
-from classic.subroutine import subroutine
 from classic.tiling.obstacles import wrong_area
 from classic.tiling.region import Placements, Region
 from classic.turns import finish

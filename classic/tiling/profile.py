@@ -5,9 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from classic.jit import inline, kernel
+from classic.jit import inline, kernel, subroutine
 from classic.sparse import Indices, Integers
-from classic.subroutine import subroutine
 from classic.tiling.obstacles import wrong_area
 from classic.tiling.region import Region
 from classic.turns import Steps, finish

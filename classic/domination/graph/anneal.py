@@ -7,9 +7,8 @@ import numpy as np
 
 from classic.domination.graph.network import Network
 from classic.domination.graph.standing import Standing
-from classic.jit import kernel
+from classic.jit import kernel, subroutine
 from classic.sparse import Flags, Indices, Integers
-from classic.subroutine import subroutine
 from classic.turns import Steps, slices
 
 _HOT, _COLD, _STAGES = 0.25, 0.04, 12  # temperatures, in units of a typical piece's weight

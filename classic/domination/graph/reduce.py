@@ -5,9 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from classic.domination.graph.network import Network
-from classic.jit import kernel
+from classic.jit import kernel, subroutine
 from classic.sparse import Flags, Indices, Integers, Lists
-from classic.subroutine import subroutine
 from classic.turns import Steps, slices
 
 _CANDIDATE, _DEMAND = range(2)

@@ -14,9 +14,8 @@ from numpy.typing import NDArray
 from classic.domination.graph.greedy import shares
 from classic.domination.graph.network import Network
 from classic.domination.graph.standing import ROUNDING, Standing
-from classic.jit import kernel
+from classic.jit import kernel, subroutine
 from classic.sparse import Flags, Indices, Integers
-from classic.subroutine import subroutine
 from classic.turns import Steps
 
 Floats = NDArray[np.float64]

@@ -15,9 +15,8 @@ from classic.domination.graph.relax import (
     pack,
 )
 from classic.domination.graph.standing import ROUNDING
-from classic.jit import kernel
+from classic.jit import kernel, subroutine
 from classic.sparse import Flags, Indices, Integers
-from classic.subroutine import subroutine
 
 PAUSED, FOUND, EXHAUSTED = range(3)
 _TRAIL, _DEPTH, _COST, _WORK = range(4)

@@ -5,9 +5,8 @@ from itertools import count
 
 import numpy as np
 
-from classic.jit import kernel
+from classic.jit import kernel, subroutine
 from classic.sparse import Indices, Integers, components
-from classic.subroutine import subroutine
 from classic.tiling.learn.analyse import forget, learn_from
 from classic.tiling.learn.choose import line_up, next_placement
 from classic.tiling.learn.propagate import propagate

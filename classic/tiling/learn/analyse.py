@@ -2,9 +2,8 @@
 
 import numpy as np
 
-from classic.jit import kernel
+from classic.jit import kernel, subroutine
 from classic.sparse import Flags, Indices
-from classic.subroutine import subroutine
 from classic.tiling.learn.choose import make_urgent
 from classic.tiling.learn.propagate import explain, watch
 from classic.tiling.learn.state import (

@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from classic.jit import subroutine
 from classic.sparse import Indices
-from classic.subroutine import subroutine
 from classic.tiling.learn.state import CLOCK, CURSOR, FRONT, NONE, OPEN, RANDOM, State
 
 

@@ -1,6 +1,6 @@
 """What follows from the placements laid and banned so far, and why."""
 
-from classic.subroutine import subroutine
+from classic.jit import subroutine
 from classic.tiling.learn.state import (
     BANNED,
     CLAUSE,

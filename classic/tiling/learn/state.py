@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from classic.jit import subroutine
 from classic.sparse import Flags, Indices, Integers, Lists, group
-from classic.subroutine import subroutine
 from classic.tiling.region import Placements
 
 NONE = -1

@@ -10,9 +10,8 @@ import numpy as np
 from numba.cpython.unsafe.numbers import trailing_zeros
 
 from classic.domination.graph.relax import Floats
-from classic.jit import kernel
+from classic.jit import kernel, subroutine
 from classic.sparse import Indices, Integers
-from classic.subroutine import subroutine
 from classic.turns import Steps
 from problems import Budget
 
