@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from ortools.sat.python.cp_model import CpModel, IntVar
 
 
-@cpsat(parameters=LEAN, reach=too_large)
+@cpsat(parameters={**LEAN, "search_branching": "FIXED_SEARCH"}, reach=too_large)
 def elbows(board: Tiling, model: CpModel, *, area: bool = True) -> Decoder:
     """Each cell joins one of the 2x2 squares around it; a square takes three cells or none.
 

@@ -20,7 +20,11 @@ if TYPE_CHECKING:
     from ortools.sat.python.cp_model import CpModel
 
 
-@cpsat(parameters=LEAN, supports=("polyominoes",), reach=too_large)
+@cpsat(
+    parameters={**LEAN, "search_branching": "PORTFOLIO_WITH_QUICK_RESTART_SEARCH"},
+    supports=("polyominoes",),
+    reach=too_large,
+)
 def placements(
     board: Tiling, model: CpModel, *, area: bool = True, chequer: bool = True, symmetry: bool = True
 ) -> Decoder:
