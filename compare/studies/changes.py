@@ -38,7 +38,9 @@ def compare(new: Results, old: Results) -> list[Change]:
         earlier = sorted(old.suites, key=lambda other: other.name != suite.name)
         for i, entrant in enumerate(suite.entrants):
             matches = (c for other in earlier for c in _matched(suite, i, other))
-            alone = Change(suite.name, entrant.title, bool(entrant.flag), "not in the old store")
+            alone = Change(
+                suite.name, entrant.title, bool(entrant.flag), "no such runs in the old store"
+            )
             changes.append(next(matches, alone))
     if all(change.new is None for change in changes):
         raise InputError("the two stores have no run of the same method, instance and seed")

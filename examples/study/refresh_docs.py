@@ -11,8 +11,8 @@ FIGURES = [
     "tiling-size",
     "cut-cactus",
     "cut-scatter",
-    "domination-profile",
-    "domination-convergence",
+    "open-domination-convergence",
+    "crowded-domination-profile",
 ]
 
 shutil.rmtree(OUT, ignore_errors=True)

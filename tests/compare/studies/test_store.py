@@ -28,7 +28,7 @@ def start(study, db, *more, **options):
 
 
 def test_a_study_killed_at_random_moments_loses_and_doubles_nothing(study, db):
-    path = study("brute[pause=0.003]", "again", top=f"seeds = {list(range(100))}", sizes=[3])
+    path = study("brute[pause=0.006]", "again", top=f"seeds = {list(range(100))}", sizes=[3])
     rng, before = random.Random(0), []
     for _ in range(4):
         with start(path, db, "--jobs", "2") as process:

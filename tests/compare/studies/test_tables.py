@@ -92,6 +92,6 @@ def test_two_stores_are_compared_under_the_lower_limit(tmp_path):
     assert a["what differs"] == "time limit 10 s to 20 s, ortools 9.14 to 9.15"
     assert (b["solved now"], b["conflicts"], b["speed-up"]) == (0, 1, None)
     assert rows["gone"]["what differs"] == "not in the new store"
-    assert rows["fresh"]["what differs"] == "not in the old store"
+    assert rows["fresh"]["what differs"] == "no such runs in the old store"
     with pytest.raises(InputError, match="no run of the same"):
         changes.compare(now, read_results(invent(tmp_path / "other.db", {"z": [1]})))

@@ -1,0 +1,27 @@
+"""The examples of docs/studies.md run as written, but for the one that needs Slurm."""
+
+import re
+from pathlib import Path
+
+from compare.studies.rows import FLAT_COLUMNS
+
+TEXT = (Path(__file__).parents[3] / "docs" / "studies.md").read_text(encoding="utf-8")
+
+
+def first_block(language):
+    return re.search(rf"^```{language}.*?\n(.*?)^```", TEXT, re.M | re.S)[1]
+
+
+def test_the_study_file(cli, write):
+    result = cli("bench", write("study.toml", first_block("toml")), "--db", "study.db")
+    assert result.exit_code == 0 and "4 instances: 4 agree" in result.stdout
+
+
+def test_from_python(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    exec(first_block("python"), {})
+    assert "verdict='agree'" in capsys.readouterr().out
+
+
+def test_every_column_is_described():
+    assert [column for column in FLAT_COLUMNS if f"`{column}`" not in TEXT] == []
