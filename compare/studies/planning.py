@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
+from compare.studies.bulk import in_bulk
 from compare.studies.schema import storable
 from compare.studies.setups import Setup
 from compare.studies.store import Member, Plan, PlannedSuite, RunKey, Store
@@ -21,6 +22,7 @@ class Task(NamedTuple):
     setup: Setup
 
 
+@in_bulk()
 def register(study: Study, store: Store) -> Plan:
     """Make this study the one that the store is about."""
     suites = []
@@ -40,14 +42,15 @@ def register(study: Study, store: Store) -> Plan:
     return plan
 
 
+@in_bulk()
 def missing(study: Study, plan: Plan, store: Store) -> list[Task]:
     """An instance's runs stay together, so that drift meets all of them alike.
 
     The instances of all suites are shuffled, so that the time taken so far predicts the rest.
     """
+    seen, setups = store.keys(), store.setups()
     places = [(s, i) for s, suite in enumerate(plan.suites) for i in range(len(suite.members))]
     random.Random(0).shuffle(places)
-    seen, setups = store.keys(), store.setups()
     turns = [0] * len(plan.suites)
     tasks = []
     for s, i in places:

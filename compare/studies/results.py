@@ -11,12 +11,14 @@ import numpy as np
 
 from compare.runs import Run
 from compare.studies import database, statistics
+from compare.studies.bulk import in_bulk
 from compare.studies.setups import Setup
 from compare.studies.statistics import Times
 from compare.studies.store import Member, PlannedSuite, Record, RunKey, Store
-from compare.verdicts import EXIT_STATUS, Verdict, judge, worst
+from compare.verdicts import EXIT_STATUS, Judgement, Verdict, judge, worst
 
 Flag = Literal["", "disputed", "refuted"]
+_Judged = dict[tuple[int, ...], Judgement]  # by the ids of the claims, which records share
 ENDINGS = ("solved", "time-out", "gave up", "memory", "crashed", "skipped", "wrong")
 _BY_STATUS = {"timeout": "time-out", "memout": "memory", "crashed": "crashed", "skipped": "skipped"}
 _NEAR_LIMIT = 0.9  # a method that watches the clock stops a little early
@@ -59,6 +61,7 @@ class Entrant:
 class Results:
     """`records` holds the runs of the plan, and `superseded` all others in the store."""
 
+    @in_bulk()
     def __init__(self, store: Store) -> None:
         plan = store.plan()
         self.title, self.shift = plan.title, plan.shift
@@ -72,7 +75,8 @@ class Results:
         by_instance: dict[int, list[Record | None]] = defaultdict(list)
         for key in wanted:
             by_instance[key[0]].append(self.records.get(key))
-        self.findings = {number: _finding(runs) for number, runs in by_instance.items()}
+        judged: _Judged = {}
+        self.findings = {number: _finding(runs, judged) for number, runs in by_instance.items()}
         self.suspects = {
             run: flag
             for finding in self.findings.values()
@@ -262,10 +266,12 @@ def _keys(suite: PlannedSuite) -> list[RunKey]:
     return [(m.instance, setup, seed) for m in suite.members for setup in setups for seed in seeds]
 
 
-def _finding(planned: Sequence[Record | None]) -> Finding:
+def _finding(planned: Sequence[Record | None], judged: _Judged) -> Finding:
     records = [record for record in planned if record]
     claims = list({id(record.claim): record.claim for record in records}.values())
-    judgement = judge(claims, range(len(claims)))
+    if (said := tuple(map(id, claims))) not in judged:
+        judged[said] = judge(claims, range(len(claims)))
+    judgement = judged[said]
     verdict, reason = judgement.verdict, judgement.reason
     if len(records) < len(planned) and verdict in ("agree", "inconclusive"):
         verdict, reason = "inconclusive", f"{counted(len(planned) - len(records), 'run')} missing"

@@ -14,6 +14,7 @@ from typing import Any, NamedTuple
 from compare import catalogue
 from compare.runs import Limits
 from compare.specs import Spec
+from compare.studies.bulk import in_bulk
 from compare.studies.section import Section, listed
 from compare.workers.pool import prepare
 from problems import InputError, Problem
@@ -178,6 +179,7 @@ def _grid(grid: Any) -> list[dict[str, Any]]:
     return [dict(zip(grid, point, strict=True)) for point in product(*axes)]
 
 
+@in_bulk()
 def _boards(section: Section, problem: type[Problem], folder: Path, runs_each: int) -> list[Board]:
     found = [
         *_from_files(section, problem, folder),
