@@ -1,16 +1,11 @@
-"""What a study costs beyond its solvers: the overhead of a run, and a store of 100,000 runs.
-
-Run it from the repository's root: python -m benchmarks.harness
-"""
+"""What a study costs beyond its solvers: the overhead of a run, and a store of 100,000 runs."""
 
 import random
-import resource
-import subprocess
-import sys
 import tempfile
 import time
 from pathlib import Path
 
+from benchmarks.measuring import command, goals, seconds
 from compare import bench, load_results
 from compare.runs import Run
 from compare.studies import database, machine, planning
@@ -72,29 +67,24 @@ def fill(study_file: Path, db: Path) -> int:
     return len(tasks)
 
 
-def command(*words: str | Path) -> str:
-    """The wall and CPU time of a whole command, with its start-up."""
-
-    def cpu() -> float:
-        return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
-
-    started, used = time.perf_counter(), cpu()
-    done = subprocess.run([sys.executable, "-m", "compare", *words], capture_output=True, text=True)
-    if done.returncode not in (0, 3):
-        sys.exit(done.stderr)
-    return f"{time.perf_counter() - started:.1f} s ({cpu() - used:.1f} s of CPU)"
-
-
-def main() -> None:
+def harness_goals():
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        print(f"The harness adds {1000 * overhead(folder):.2f} ms to a run (target: 5 ms).")
+        added = overhead(folder)
         study, db = folder / "large.toml", folder / "large.db"
         study.write_text(LARGE_STUDY)
-        print(f"A store of {fill(study, db):,} runs takes {db.stat().st_size / 2**20:.0f} MB.")
-        print(f"It resumes in {command('bench', study, '--db', db)} (target: 5 s).")
-        print(f"It reports in {command('report', db, '--out', folder / 'out')} (target: 60 s).")
-
-
-if __name__ == "__main__":
-    main()
+        runs = fill(study, db)
+        resume = command("bench", study, "--db", db)
+        report = command("report", db, "--out", folder / "out")
+    return goals(
+        [
+            ("a study's cost for each run", "5 ms", seconds(added), added < 0.005),
+            (
+                f"`bench` resumes a store of {runs:,} invented runs",
+                "5 s",
+                seconds(resume),
+                resume < 5,
+            ),
+            ("`report --out` on it", "60 s", seconds(report), report < 60),
+        ]
+    )

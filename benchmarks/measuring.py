@@ -2,7 +2,9 @@
 
 import json
 import statistics
+import subprocess
 import sys
+import time
 from pathlib import Path
 
 from matplotlib.figure import Figure
@@ -33,6 +35,15 @@ def timed(instance, method, limit=60, repeat=1, **options):
 
 def counted(instance, method, limit=120):
     return execute(Job(parse(method), instance, Limits(limit), "count"))
+
+
+def command(*words):
+    """The wall time of a whole command, with its start-up."""
+    started = time.perf_counter()
+    done = subprocess.run([sys.executable, "-m", "compare", *words], capture_output=True, text=True)
+    if done.returncode not in (0, 3):
+        raise RuntimeError(done.stdout + done.stderr)
+    return time.perf_counter() - started
 
 
 def within(run, limit):
@@ -126,7 +137,13 @@ def _plot(name, axis, medians, limit):
     axes = figure.subplots()
     for label, row in medians.items():
         style = "o-" if label.startswith("`") else "s--"
-        axes.semilogy(list(row), list(row.values()), style, ms=4, label=label.replace("`", ""))
+        axes.semilogy(
+            list(row),
+            list(row.values()),
+            style,
+            ms=4,
+            label=label.replace("`", "").partition(" (")[0],
+        )
     axes.axhline(limit, color="grey", lw=0.8)
     axes.set(xlabel=axis, ylabel="seconds to build and solve")
     axes.xaxis.get_major_locator().set_params(integer=True)

@@ -7,7 +7,7 @@ docs/performance.md.
 import argparse
 import re
 
-from benchmarks import cut, domination, tiling, tooling
+from benchmarks import cut, domination, harness, tiling, tooling
 from benchmarks.measuring import HERE
 
 PAGE = HERE.parent / "docs" / "performance.md"
@@ -23,6 +23,7 @@ SECTIONS = {
         domination.domination_others,
         tooling.tooling_goals,
         tooling.reading_growth,
+        harness.harness_goals,
     )
 }
 

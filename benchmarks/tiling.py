@@ -11,8 +11,8 @@ def deficient(k, count=1):
 
 def tiling_scaling():
     methods = {
-        "`cpsat` (a decomposition into windows)": "cpsat",
-        "`cpsat.windows[reuse=false]` (equal windows solved anew)": "cpsat.windows[reuse=false]",
+        "`cpsat` (a decomposition; equal windows are solved once)": "cpsat",
+        "`cpsat.windows[reuse=false]` (each window solved)": "cpsat.windows[reuse=false]",
         "`cpsat.placements` (one model, tuned)": "cpsat.placements",
         "CP-SAT, defaults": peers.default_cpsat,
         "HiGHS": peers.highs,
@@ -63,7 +63,12 @@ def tiling_goals():
         if limit == 6:
             lead = timed(boards[runs.index(slowest)], peers.cadical).wall / slowest.wall
             rows.append(
-                ("the same (the lead is the windows')", "1.5x CaDiCaL", times(lead), lead >= 1.5)
+                (
+                    "the same; the lead is the decomposition's, not the solver's",
+                    "1.5x CaDiCaL",
+                    times(lead),
+                    lead >= 1.5,
+                )
             )
     return goals(rows + _regions())
 

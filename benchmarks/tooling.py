@@ -1,7 +1,5 @@
 """The cost of everything but the solvers: start-up, cross-checking, reading and checking."""
 
-import subprocess
-import sys
 import tempfile
 import time
 import tracemalloc
@@ -9,26 +7,20 @@ from pathlib import Path
 
 import psutil
 
-from benchmarks.measuring import goals, seconds, table, times
+from benchmarks.measuring import command, goals, seconds, table, times
 from compare import solve
 from problems import Cut, Domination, Tiling, read
 
 
-def _command(*arguments):
-    started = time.perf_counter()
-    subprocess.run([sys.executable, "-m", "compare", *arguments], check=True, capture_output=True)
-    return time.perf_counter() - started
-
-
 def tooling_goals():
-    _command("check")  # compiles what is not yet cached
+    command("check")  # compiles what is not yet cached
     cases = {"`--help`": (["--help"], 0.3), "the tour": (["check"], 20)}
     for problem in ("tiling", "cut", "domination"):
         arguments = ["check", problem, "--random", "1000", "--size", "4"]
         cases[f"`{' '.join(arguments)}`"] = (arguments, 30)
     rows = []
     for name, (arguments, limit) in cases.items():
-        wall = _command(*arguments)
+        wall = command(*arguments)
         rows.append((name, f"{limit} s", seconds(wall), wall < limit))
     return goals([*rows, _endurance()])
 

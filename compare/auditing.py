@@ -1,8 +1,9 @@
 """Evidence against a published program, found afresh each time."""
 
-from compare.checking import Checker, assemble, search
+from compare.checking import Checker, assemble
 from compare.outcomes import Report
 from compare.runs import Limits
+from compare.searching import search
 from problems import Problem, generate
 
 

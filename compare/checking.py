@@ -2,24 +2,24 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import chain, islice
 from typing import Any
 
-from compare import catalogue
+from compare import catalogue, plugins
 from compare.diagnosing import diagnose, lookalikes
 from compare.outcomes import Counterexample, Outcome, Report
 from compare.runs import DEFAULT_MEMORY_MB, DEFAULT_SECONDS, Limits
+from compare.searching import search
 from compare.shrinking import Shrinker
-from compare.specs import Command, MethodLike, Spec, listed
+from compare.specs import MethodLike, Spec, listed
 from compare.trials import Panel, Trial
 from compare.workers.pool import prepare
-from problems import InputError, Problem, sweep
+from problems import InputError, Problem
 from problems.errors import brief
 from problems.files import Case
-from problems.generating import random_cases
 
 SHRINK_SECONDS = 10.0
-SEARCH_CELLS, SEARCH_BOARDS, SEARCH_SIZE = 4, 200, 6
+SEARCH_SECONDS = 120.0
+CONFIRM_SECONDS = 10.0  # of further boards after a failure, to see what the method behaves like
 
 
 def crosscheck(
@@ -40,22 +40,25 @@ def crosscheck(
     With fewer than two methods, `classic` and `cpsat` join them. `rules` are added to each
     instance's own. With `counts`, the numbers of optimal solutions must be equal too.
     """
+    plugins.stop_if_importing()
     limits = Limits.parse(time_limit, memory_limit, workers, seed)
     chosen = listed(methods)
-    if isinstance(instances, type) and issubclass(instances, Problem):
-        panels = {instances: assemble(instances, chosen, limits, counts=counts)}
-        cases = search(instances, panels[instances])
-    else:
-        cases = _numbered(instances)
-        problems = dict.fromkeys(type(case.instance) for case in cases)
-        panels = {each: assemble(each, chosen, limits, counts=counts) for each in problems}
-    checkers = {problem: Checker(panel, shrink_time) for problem, panel in panels.items()}
     added = [rules] if isinstance(rules, str) else list(rules)
-    outcomes = []
-    for case in cases:
-        board = case.instance.with_rules([*case.instance.rules, *added])
-        outcomes.append(checkers[type(board)].check(Case(case.name, board)))
-    return Report(tuple(outcomes), tuple(n for each in checkers.values() for n in each.notes()))
+
+    def ruled(cases: list[Case[Problem]]) -> list[Case[Problem]]:
+        return [Case(c.name, c.instance.with_rules([*c.instance.rules, *added])) for c in cases]
+
+    if isinstance(instances, type) and issubclass(instances, Problem):
+        panel = assemble(instances, chosen, limits, counts=counts)
+        checker = Checker(panel, shrink_time)
+        return checker.report(list(checker.search(ruled(search(instances, panel)))))
+    cases = ruled(_numbered(instances))
+    checkers = {
+        problem: Checker(assemble(problem, chosen, limits, counts=counts), shrink_time)
+        for problem in dict.fromkeys(type(case.instance) for case in cases)
+    }
+    outcomes = tuple(checkers[type(case.instance)].check(case) for case in cases)
+    return Report(outcomes, tuple(note for each in checkers.values() for note in each.notes()))
 
 
 def _numbered(instances: Any) -> list[Case[Problem]]:
@@ -63,6 +66,10 @@ def _numbered(instances: Any) -> list[Case[Problem]]:
     for board in boards or [boards]:
         if not isinstance(board, Problem):
             raise InputError(f"expected instances such as Cut.from_grid(...), not {brief(board)}")
+        try:
+            hash(board)
+        except TypeError as error:
+            raise InputError(f"an instance must be hashable, so use tuples: {error}") from None
     return [Case(f"#{i}", board) for i, board in enumerate(boards, start=1)]
 
 
@@ -86,35 +93,6 @@ def assemble(
     return Panel((*named, *others), limits, len(named), counts)
 
 
-def search(
-    problem: type[Problem], panel: Panel, *, size: int | None = None, family: str | None = None
-) -> list[Case[Problem]]:
-    """The default search for a counterexample: the sweep, then random boards, smallest first."""
-    boards = drawn(problem, panel, SEARCH_BOARDS, size=size, family=family)
-    tiny = [] if family else _readable(panel, swept(problem, SEARCH_CELLS))
-    return [*tiny, *sorted(boards, key=lambda case: case.instance.size)]
-
-
-def swept(problem: type[Problem], cells: int) -> list[Case[Problem]]:
-    return [Case(f"sweep-{i}", board) for i, board in enumerate(sweep(problem, cells))]
-
-
-def drawn(
-    problem: type[Problem], panel: Panel, count: int, *, size: int | None, family: str | None
-) -> list[Case[Problem]]:
-    """`count` random boards; for a program, ones that its format can express, if there are such."""
-    side = SEARCH_SIZE if size is None else size
-    endless = random_cases(problem, size=side, family=family, seed=panel.limits.seed, vary=True)
-    first = list(islice(endless, count))
-    found = list(islice(_readable(panel, chain(first, islice(endless, 50 * count))), count))
-    return found if len(found) == count else first
-
-
-def _readable(panel: Panel, cases: Iterable[Case[Problem]]) -> Iterator[Case[Problem]]:
-    has_program = any(isinstance(spec, Command) for spec in panel.specs)
-    return (case for case in cases if not has_program or case.instance.judge_input())
-
-
 class Checker:
     """Checks one instance after another, and keeps what later ones and the last word need."""
 
@@ -123,13 +101,15 @@ class Checker:
         self._shrink_seconds = shrink_seconds
         self._shrinker = Shrinker(panel, shrink_seconds)
         self._trials: list[Trial] = []
+        self._stopped: str | None = None
         self._counterexamples: dict[Problem, Counterexample] = {}
 
     def check(self, case: Case[Problem]) -> Outcome:
         panel = self._panel
         trial = panel.try_on(case.instance)
         judgement, runs = trial.judgement, trial.runs
-        self._trials.append(replace(trial, runs=tuple(replace(run, witness=None) for run in runs)))
+        light = tuple(run if run.fault else replace(run, witness=None) for run in runs)
+        self._trials.append(replace(trial, runs=light))
         # Of a whole catalogue, only the methods that apply are shown.
         crowd = len(runs) - panel.named > 2
         return Outcome(
@@ -143,12 +123,31 @@ class Checker:
             judgement.verdict,
             judgement.reason,
             tuple(dict.fromkeys(runs[i].method for i in judgement.culprits)),
-            tuple(panel.specs[i].label for i in range(panel.named) if runs[i].status == "skipped"),
+            {
+                s.label: r.note
+                for s, r in zip(panel.specs[: panel.named], runs, strict=False)
+                if r.status == "skipped"
+            },
             self._counterexample(trial) if judgement.refutes else None,
         )
 
+    def search(self, cases: Iterable[Case[Problem]]) -> Iterator[Outcome]:
+        """Check boards in turn, but stop soon after a failure, or when slow methods drag on."""
+        spent, allowed = 0.0, SEARCH_SECONDS
+        for done, case in enumerate(cases):
+            if spent > allowed:
+                self._stopped = f"The search stopped after {done} boards; --random N goes on"
+                return
+            outcome = self.check(case)
+            spent += sum(run.wall for run in outcome.runs)
+            if outcome.counterexample:
+                allowed = min(allowed, spent + CONFIRM_SECONDS)
+            yield outcome
+
     def notes(self) -> Iterator[str]:
-        return lookalikes(self._panel, self._trials, 3 * self._shrink_seconds)
+        if self._stopped:
+            yield self._stopped
+        yield from lookalikes(self._panel, self._trials, 3 * self._shrink_seconds)
 
     def report(self, outcomes: Sequence[Outcome]) -> Report:
         return Report(tuple(outcomes), tuple(self.notes()))

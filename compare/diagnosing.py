@@ -11,7 +11,7 @@ from compare.specs import Catalogued, Spec
 from compare.trials import Panel, Trial
 from compare.workers.pool import execute
 from compare.workers.wire import Job
-from problems import Problem
+from problems import InvalidWitness, Problem
 
 _SECONDS = 10.0
 
@@ -31,7 +31,9 @@ def diagnose(panel: Panel, trial: Trial) -> str | None:
             f"suspected solver fault: the answer changes from {run.answer} to {rerun.answer} "
             "without presolve"
         )
-    if run.fault and run.checked is not None and run.count is None:
+    if run.details.get("malformed"):
+        return "bad decoder: what it returns is not made of this instance's cells or nodes"
+    if run.fault and run.checked is not None and run.value != run.checked:
         return "wrong objective: the model's objective is not the value of its witness"
     if run.fault:
         return "too loose: the model accepts an invalid witness, so a constraint is missing or weak"
@@ -43,7 +45,8 @@ def diagnose(panel: Panel, trial: Trial) -> str | None:
 
 def lookalikes(panel: Panel, trials: Sequence[Trial], seconds: float) -> Iterator[str]:
     """A sentence for each suspect whose every answer is right under some other rules."""
-    failed = [trial for trial in trials if trial.judgement.refutes]
+    refuted = (trial for trial in trials if trial.judgement.refutes)
+    failed = [trial for trial in refuted if all(run.count is None for run in trial.runs)]
     suspects = {
         i for trial in failed for i in trial.judgement.culprits or trial.judgement.rivals[:1]
     }
@@ -57,6 +60,8 @@ def lookalikes(panel: Panel, trials: Sequence[Trial], seconds: float) -> Iterato
     deadline = time.perf_counter() + seconds
 
     def matches(run: Run, instance: Problem) -> bool:
+        if run.fault and not _holds(run, instance):
+            return False
         for referee in referees:
             left = deadline - time.perf_counter()
             if left <= 0:
@@ -74,6 +79,13 @@ def lookalikes(panel: Panel, trials: Sequence[Trial], seconds: float) -> Iterato
                 boards = f"all {len(answered)} boards" if len(answered) > 1 else "the one board"
                 yield f"{panel.specs[i].label} behaves like {words} on {boards} tried"
                 break
+
+
+def _holds(run: Run, instance: Problem) -> bool:
+    try:
+        return run.witness is not None and instance.check(run.witness) == run.value
+    except InvalidWitness:
+        return False
 
 
 def _answer(spec: Spec, instance: Problem, panel: Panel, seconds: float) -> Run:

@@ -11,6 +11,7 @@ from typing import IO, Any
 from problems import Budget, InputError, Method, Problem, Result
 from problems.errors import brief
 
+_ERROR_BYTES = 2**26  # debugging output is no fault, until it floods the disk
 _OUTPUT_BYTES = 2**20
 _OUTPUT_BYTES_PER_CELL = 12  # a tiling's answer has a label for each cell
 
@@ -76,7 +77,7 @@ class Program(Method):
             ended = threading.Event()
 
             def flooded() -> bool:
-                return max(os.fstat(file.fileno()).st_size for file in (output, errors)) > cap
+                return _size(output) > cap or _size(errors) > _ERROR_BYTES
 
             def watch() -> None:
                 while not ended.wait(0.005):
@@ -89,12 +90,13 @@ class Program(Method):
             ended.set()
             watcher.join()
             if flooded():
-                start = brief(_text(output, 200) or _text(errors, 200))
-                raise ProgramFailed(f"the program printed more than {cap:,} bytes: {start}")
+                file, most = (output, cap) if _size(output) > cap else (errors, _ERROR_BYTES)
+                start = brief(_text(file, 200))
+                raise ProgramFailed(f"the program printed more than {most:,} bytes: {start}")
             if code == -signal.SIGKILL and budget.expired():
                 raise ProgramTimedOut
             if code:
-                said = _text(errors, cap).strip()[-200:] or _text(output, 200).strip()
+                said = _text(errors, _ERROR_BYTES).strip()[-200:] or _text(output, 200).strip()
                 raise ProgramFailed(f"the program {ending(code)}" + (f": {said!r}" if said else ""))
             return _text(output, cap)
 
@@ -104,6 +106,10 @@ def ending(code: int) -> str:
     if code >= 0:
         return f"exited with status {code}"
     return f"was ended by signal {-code} ({signal.strsignal(-code)})"
+
+
+def _size(file: IO[bytes]) -> int:
+    return os.fstat(file.fileno()).st_size
 
 
 def _text(file: IO[bytes], most: int) -> str:

@@ -1,7 +1,8 @@
 """What a cross-check found."""
 
 from collections import Counter
-from dataclasses import dataclass, replace
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from compare.runs import Run
@@ -44,7 +45,7 @@ class Counterexample:
 
 @dataclass(frozen=True)
 class Outcome:
-    """One instance. `skipped` lists the methods that the user named and that did not take it."""
+    """One instance. `skipped` says why methods that the user named did not take it."""
 
     name: str
     instance: Problem
@@ -52,7 +53,7 @@ class Outcome:
     verdict: Verdict
     reason: str = ""
     blamed: tuple[str, ...] = ()
-    skipped: tuple[str, ...] = ()
+    skipped: Mapping[str, str | None] = field(default_factory=dict)
     counterexample: Counterexample | None = None
 
     def without_witnesses(self) -> "Outcome":
@@ -102,14 +103,11 @@ class Report:
         parts = [f"{tally[verdict]} {verdict}" for verdict in EXIT_STATUS if tally[verdict]]
         boards = f"{len(self.outcomes)} board{'s' * (len(self.outcomes) != 1)}"
         lines = [f"{boards}: {', '.join(parts) or 'nothing was checked'}."]
+        reasons = {name: why for o in self.outcomes for name, why in o.skipped.items()}
         for name, times in Counter(n for o in self.outcomes for n in o.skipped).items():
-            why = next(
-                run.note
-                for o in self.outcomes
-                for run in o.runs
-                if run.status == "skipped" and name in o.skipped
-            )
-            lines.append(f"{name} skipped {times} of them: {why}.")
+            lines.append(f"{name} skipped {times} of them: {reasons[name]}.")
+        if self._never_ran() and self.verdict == "inconclusive":
+            lines.append("So the whole is inconclusive: a method that you named never ran.")
         return "\n".join(lines)
 
     def raise_on_failure(self) -> None:

@@ -3,12 +3,14 @@
 import atexit
 import functools
 import hashlib
+import importlib
 import linecache
 import re
 import shutil
 import sys
 import sysconfig
 import tempfile
+import time
 import traceback
 from pathlib import Path
 from types import ModuleType
@@ -26,6 +28,37 @@ _NOT_THE_USERS = (
     "<frozen",
     "<string>",
 )
+
+
+_importing = False
+_modules_as_of = time.time()
+
+
+class _EndOfDefinitions(BaseException):
+    pass
+
+
+def stop_if_importing() -> None:
+    """A script with no `__main__` guard is a plug-in too: its import ends where its work begins."""
+    if _importing:
+        raise _EndOfDefinitions
+
+
+def forget_edited_modules() -> None:
+    """If one of the user's modules has changed on disk, let them all be imported afresh."""
+    global _modules_as_of
+    files = {name: getattr(module, "__file__", None) for name, module in sys.modules.copy().items()}
+    users = {
+        name: Path(file)
+        for name, file in files.items()
+        if isinstance(file, str) and file.endswith(".py") and is_users_file(file)
+    }
+    if any(file.is_file() and file.stat().st_mtime > _modules_as_of for file in users.values()):
+        _modules_as_of = time.time() - 0.01  # file systems keep a coarser clock
+        for name in users:
+            if not name.startswith("plugin_"):
+                del sys.modules[name]
+    importlib.invalidate_caches()
 
 
 def is_users_file(path: str) -> bool:
@@ -59,6 +92,7 @@ def attribute(path: str, source: bytes, helpers: Helpers, name: str) -> Any:
 @functools.lru_cache(maxsize=32)
 def load(path: str, source: bytes, helpers: Helpers) -> tuple[ModuleType, Helpers]:
     """Run a file's source as a module; also gives the modules that it imported from beside it."""
+    global _importing
     folder = _folder_with(Path(path).parent, helpers)
     module = ModuleType(f"plugin_{hashlib.sha256(path.encode() + source).hexdigest()[:12]}")
     module.__file__ = path
@@ -70,10 +104,14 @@ def load(path: str, source: bytes, helpers: Helpers) -> tuple[ModuleType, Helper
     # Bytecode is dated to the second, so a quick edit of a helper could go unseen.
     wrote, sys.dont_write_bytecode = sys.dont_write_bytecode, True
     try:
+        _importing = True
         exec(compile(source, path, "exec"), vars(module))
+    except _EndOfDefinitions:
+        pass
     except BaseException as error:
         raise InputError(f"cannot import {path}: {explain(error)}") from None
     finally:
+        _importing = False
         sys.dont_write_bytecode = wrote
         sys.path.remove(str(folder))
         if str(folder) not in sys.path:

@@ -55,7 +55,7 @@ def _positive(number: Any, what: str) -> float:
     return float(number)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Run:
     """What a method claimed, what the checker made of it, and what it cost.
 
@@ -77,6 +77,7 @@ class Run:
     note: str | None = None
     count: int | None = field(default=None, repr=False)
     details: Mapping[str, Any] = field(default_factory=dict, repr=False)
+    # The rest, and the properties but `proved`, are not public.
     # The objective of a witness that passed the checker; 0 where there is no objective.
     checked: int | None = field(default=None, repr=False)
     # Equal for all seeds and parameter sets of one function.

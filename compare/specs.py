@@ -93,6 +93,7 @@ class PythonObject(Spec):
         return self.digest
 
     def load(self, problem: type[Problem]) -> dict[str, Method]:
+        plugins.forget_edited_modules()
         sys.path += [folder for folder in self.search_path if folder not in sys.path]
         return {self.name: pickle.loads(self.pickled)}
 

@@ -39,10 +39,22 @@ class Panel:
         runs = [execute(job) for job in jobs]
         judgement = judge(runs, range(self.named))
         if self.counts and judgement.verdict == "agree":
-            counted = [execute(replace(job, task="count")) for job in jobs]
+            counted = [
+                _held_to(run, execute(replace(job, task="count")))
+                for run, job in zip(runs, jobs, strict=True)
+            ]
             judgement = judge_counts(counted, range(self.named))
             runs = [
                 replace(run, count=tally.count, fault=tally.fault)
                 for run, tally in zip(runs, counted, strict=True)
             ]
         return Trial(instance, tuple(runs), judgement)
+
+
+def _held_to(solved: Run, counted: Run) -> Run:
+    """A count, in the light of the same method's optimum."""
+    if solved.proved and counted.status == "skipped":
+        return replace(counted, status="unknown")  # it took the board, so it owes a count
+    if solved.proved and counted.checked not in (None, solved.interval[0]):
+        return replace(counted, fault=f"it is worth {counted.checked}, not {solved.answer}")
+    return counted

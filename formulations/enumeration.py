@@ -6,7 +6,7 @@ from collections.abc import Callable, Hashable
 from typing import TYPE_CHECKING, Any
 
 from formulations.session import Session
-from problems import LimitReached, Problem
+from problems import LimitReached, Problem, Skip
 
 if TYPE_CHECKING:
     from ortools.sat.python.cp_model import CpModel, LinearExprT
@@ -45,6 +45,8 @@ class Reading:
     Value, BooleanValue, Values, BooleanValues = value, boolean_value, values, boolean_values
 
     def __getattr__(self, name: str) -> Any:
+        if "objective" in name.lower():
+            raise Skip("its decoder reads the objective, which a model under enumeration has not")
         self.complete = False
         return getattr(self.solution, name)
 

@@ -39,6 +39,8 @@ class Algorithm(Method):
             return answer
         if answer is None:
             return Result("infeasible")
+        if isinstance(answer, bool):
+            raise TypeError(f"it returned {answer}; return a witness, or None for no solution")
         if isinstance(answer, Integral):
             return Result("optimal", value=int(answer))
         return Result("optimal", witness=answer)

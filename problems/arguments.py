@@ -64,12 +64,16 @@ def cell(value: Any, what: str) -> Cell:
 def cells_within(values: Any, rows: int, columns: int, what: str) -> frozenset[Cell]:
     """Cells of a board, given as (row, column) pairs or as a Boolean mask of its shape."""
     items = sequence(values, f"the list of {what}s")
+    if isinstance(values, tuple) and items and all(isinstance(i, np.ndarray) for i in items):
+        raise InputError(f"give {what}s as pairs, as np.argwhere does and np.where does not")
     if items and _is_mask_row(items[0]):
         mask = np.array(table(items, f"the mask of {what}s"), dtype=object)
         if mask.shape != (rows, columns) or not all(map(_is_mask_row, items)):
             raise InputError(f"a mask of {what}s must be {rows}x{columns} values True or False")
         items = np.argwhere(mask).tolist()
     found = frozenset(cell(item, what) for item in items)
+    if getattr(values, "shape", None) == (rows, columns) and len(found) < len(items):
+        raise InputError(f"a mask of {what}s must be Boolean: integers are read as coordinates")
     outside = [(r, c) for r, c in found if not (0 <= r < rows and 0 <= c < columns)]
     if outside:
         raise InputError(

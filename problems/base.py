@@ -34,9 +34,12 @@ class Problem(Frozen, ABC):
 
     name: ClassVar[str]
     known_rules: ClassVar[tuple[str, ...]] = ()
+    known_features: ClassVar[tuple[str, ...]] = ()
     optimises: ClassVar[bool] = True
     families: ClassVar[Mapping[str, Callable[..., Any]]] = {}  # (class, rng, rows, columns)
     usual_families: ClassVar[tuple[str, ...]] = ()
+    search_size: ClassVar[int] = 6  # the longest side in a search for counterexamples
+    larger_boards: ClassVar[tuple[tuple[str, int], ...]] = ()  # (family, side) to end it with
     formats: ClassVar[tuple[str, ...]] = ()
     judge_no: ClassVar[int] = -1  # what the judge expects when there is no solution
     judge_cases_repeat: ClassVar[bool] = False
@@ -63,6 +66,13 @@ class Problem(Frozen, ABC):
     def parts(self, witness: Any) -> frozenset[Hashable]:
         """The choices that make up a witness. Witnesses with equal parts are one solution."""
         return frozenset([repr(self.normalise(witness))])
+
+    def packed(self, witness: Any) -> Any:
+        """A standard witness on its way to another process, where labels would be copies."""
+        return witness
+
+    def unpacked(self, packed: Any) -> Any:
+        return packed
 
     def with_rules(self, rules: Iterable[str]) -> Self:
         """The same board under other rules."""

@@ -13,6 +13,10 @@ class InvalidWitness(ValueError):
     """A claimed solution that breaks the rules. The message names the offending cells."""
 
 
+class Malformed(InvalidWitness):
+    """A witness that is not even made of the instance's cells or nodes."""
+
+
 class Skip(Exception):
     """Raised by a method on an instance outside its reach; the message is the reason."""
 

@@ -153,8 +153,8 @@ def node_weights(graph: Any, weight: str | Mapping[Node, Any]) -> tuple[int, ...
     """The weight of each node of a networkx graph, from a node attribute or a mapping."""
     if isinstance(weight, str):
         given = {node: data[weight] for node, data in graph.nodes(data=True) if weight in data}
-    elif isinstance(weight, Mapping):
-        given = dict(weight)
+    elif hasattr(weight, "items"):  # a mapping, or a pandas Series
+        given = dict(weight.items())
     else:
         raise InputError(f"weight must be an attribute's name or a mapping, not {brief(weight)}")
     for node in graph:

@@ -9,16 +9,20 @@ from typing import Any
 import numpy as np
 
 from problems.base import Problem
-from problems.errors import InputError, InvalidWitness, brief, listing
+from problems.errors import InputError, InvalidWitness, Malformed, brief, listing
 from problems.graph import Grid, Network, Node, label
 from problems.picture import ABSENT, Picture
-from problems.reading.cells import numbers
+from problems.reading.cells import coordinates, numbers
 from problems.reading.source import Source
 
 
 @dataclass(frozen=True, repr=False)
 class GraphProblem(Problem):
     _graph: Grid | Network
+
+    def __post_init__(self) -> None:
+        if not isinstance(self._graph, Grid | Network):
+            raise InputError(f"make a {type(self).__name__} with from_grid or from_graph")
 
     @property
     def nodes(self) -> tuple[Node, ...]:
@@ -49,10 +53,10 @@ class GraphProblem(Problem):
         if isinstance(witness, np.ndarray):
             witness = witness.tolist()
         if isinstance(witness, str | bytes | Mapping) or not isinstance(witness, Iterable):
-            raise InvalidWitness(f"a witness is a collection of nodes, not {brief(witness)}")
+            raise Malformed(f"a witness is a collection of nodes, not {brief(witness)}")
         nodes = [label(item) for item in witness]
         if strangers := [node for node in nodes if node not in self._graph]:
-            raise InvalidWitness(f"not part of the instance: {listing(strangers)}")
+            raise Malformed(f"not part of the instance: {listing(strangers)}")
         if self.shape:
             nodes = [(int(r), int(c)) for r, c in nodes]
         if isinstance(witness, Set):
@@ -63,12 +67,20 @@ class GraphProblem(Problem):
     def parts(self, witness: Any) -> frozenset[Hashable]:
         return frozenset(self.normalise(witness))
 
+    def packed(self, witness: Any) -> Any:
+        if self.shape:
+            return witness
+        position = {node: i for i, node in enumerate(self.nodes)}
+        return [position[node] for node in witness]
+
+    def unpacked(self, packed: Any) -> Any:
+        return packed if self.shape else [self.nodes[i] for i in packed]
+
     def parse_witness(self, source: Source) -> list[Node]:
         """On a grid, a `row column` a line, from 1. On a graph, a count and then the nodes."""
         lines = source.lines
         if self.shape:
-            cells = (numbers(source, line, 2, "`row column`") for line in lines)
-            return [(r - 1, c - 1) for r, c in cells]
+            return [coordinates(source, line, max(self.shape)) for line in lines]
         by_name = {str(node): node for node in self.nodes}
         lines = [line for line in lines if line.text.strip() in by_name or line.text[0] != "c"]
         if not lines or numbers(source, lines[0], 1, "the number of nodes") != [len(lines) - 1]:

@@ -52,7 +52,16 @@ class Method(ABC):
         for name in ("supports", "requires"):
             words = getattr(self, name)
             object.__setattr__(self, name, (words,) if isinstance(words, str) else tuple(words))
-        object.__setattr__(self, "_problem", _annotated_problem(self.function))
+        problem = _annotated_problem(self.function)
+        object.__setattr__(self, "_problem", problem)
+        if problem is not None:
+            known = (*problem.known_rules, *problem.known_features)
+            for word in {*self.supports, *self.requires}.difference(known):
+                raise unknown(f"{problem.name} rule or feature", word, known)
+
+    def __call__(self, *arguments: Any, **options: Any) -> Any:
+        """Call the function itself, so that one model or algorithm can build on another."""
+        return self.function(*arguments, **{**self.options, **options})
 
     @property
     def name(self) -> str:

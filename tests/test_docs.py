@@ -21,7 +21,7 @@ def untimed(text):
     return " ".join(re.sub(r"[\d.]+x\b|\d+\.\d+|^[┌│├└].*", "", text, flags=re.M).split())
 
 
-@pytest.mark.parametrize("page", [p for p in PAGES if p.name != "studies.md"], ids=lambda p: p.name)
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_examples_in(page, cli, write):
     namespace = {"__name__": "__main__"}
     for language, name, text in BLOCK.findall(page.read_text()):

@@ -85,6 +85,11 @@ class _Notes(logging.Handler):
 
 
 def main() -> None:
+    for name in ("stdin", "stdout", "stderr"):  # in this order, so that each gets its descriptor
+        if getattr(sys, name) is None:
+            descriptor = os.open(os.devnull, os.O_RDWR)
+            os.set_inheritable(descriptor, True)
+            setattr(sys, name, os.fdopen(descriptor, "r" if name == "stdin" else "w"))
     sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     sys.set_int_max_str_digits(0)  # counts can be that long; the readers bound their own numbers
     log = logging.getLogger("solvetwice")

@@ -11,7 +11,7 @@ from compare.cli.output import console, progress, show, show_json
 
 
 def audit(
-    problem: Annotated[str | None, Argument(metavar="[PROBLEM]", help="By default all.")] = None,
+    problem: Annotated[str | None, Argument(metavar="PROBLEM", help="By default all.")] = None,
     boards: Annotated[int, Option(metavar="N", min=1, help="For each size and family.")] = 50,
     seed: o.Seed = 0,
     time_limit: o.TimeLimit = 60,

@@ -16,7 +16,7 @@ def verify(
     problem: o.ProblemName,
     file: Annotated[str, Argument(metavar="FILE", help="The instance.")],
     witness: Annotated[
-        str, Argument(metavar="[WITNESS]", help="From solve --json, or text; by default stdin.")
+        str, Argument(metavar="WITNESS", help="From solve --json, or text; by default stdin.")
     ] = "-",
     rule: o.Rules = None,
     format: o.Format = None,
@@ -29,7 +29,8 @@ def verify(
 ) -> None:
     """Check that a solution is valid, though not that it is optimal. Exits 1 if it is not."""
     from compare.catalogue import problem_named
-    from problems import InvalidWitness
+    from compare.plugins import explain
+    from problems import InputError, InvalidWitness
     from problems.witnesses import read_witnesses
 
     o.require_one_style(json, judge)
@@ -43,6 +44,8 @@ def verify(
             value = case.instance.check(offered)
         except InvalidWitness as error:
             fault = str(error)
+        except Exception as error:  # the checker of the user's own problem
+            raise InputError(f"the checker failed: {explain(error)}") from None
         if fault is None and claimed not in (None, value):
             fault = f"it claims {claimed}, but the witness is worth {value}"
         valid &= fault is None
@@ -102,7 +105,7 @@ def generate(
 
 
 def methods(
-    problem: Annotated[str | None, Argument(metavar="[PROBLEM]", help="By default all.")] = None,
+    problem: Annotated[str | None, Argument(metavar="PROBLEM", help="By default all.")] = None,
     json: o.Json = False,
 ) -> None:
     """List the catalogue: each method with its rules, features and switches."""
@@ -139,7 +142,7 @@ def methods(
 
 def export(
     problem: o.ProblemName,
-    file: Annotated[str, Argument(metavar="[FILE]", help="One instance; by default stdin.")] = "-",
+    file: Annotated[str, Argument(metavar="FILE", help="One instance; by default stdin.")] = "-",
     method: Annotated[str, Option("--method", "-m", metavar="NAME", help="A model.")] = "cpsat",
     out: Annotated[
         Path | None,

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 
 
 def check(
-    problem: Annotated[str | None, Argument(metavar="[PROBLEM]", help=o.PROBLEM_HELP)] = None,
+    problem: Annotated[str | None, Argument(metavar="PROBLEM", help=o.PROBLEM_HELP)] = None,
     files: o.Files = None,
     method: o.Methods = None,
     commands: Annotated[
@@ -32,7 +32,7 @@ def check(
     everything: Annotated[bool, Option("--all", help="Every method that applies.")] = False,
     rule: o.Rules = None,
     random: Annotated[int | None, Option(metavar="N", min=1, help="N generated boards.")] = None,
-    size: Annotated[int | None, Option(metavar="SIDE", help="Their longest side [6].")] = None,
+    size: Annotated[int | None, Option(metavar="SIDE", help="Their longest side [5 or 6].")] = None,
     family: o.Family = None,
     seed: o.Seed = 0,
     sweep: Annotated[
@@ -64,7 +64,7 @@ def check(
     """
     from dataclasses import replace
 
-    from compare import catalogue, checking
+    from compare import catalogue, checking, searching
     from compare.display.tables import print_report
     from compare.runs import Limits
     from problems import InputError
@@ -82,18 +82,24 @@ def check(
     kind.valid_rules(rule or ())
     cases = variant.read(kind, files, format) if files else []
     panel = checking.assemble(kind, named, limits, everything=everything, counts=count)
-    if not (files or random or sweep):
-        cases = variant.apply(checking.search(kind, panel, size=size, family=family))
+    is_search = not (files or random or sweep)
+    if is_search:
+        cases = variant.apply(searching.search(kind, panel, size=size, family=family))
     if sweep is not None:
-        cases += variant.apply(checking.swept(kind, sweep))
+        cases += variant.apply(searching.swept(kind, sweep))
     if random:
-        cases += variant.apply(checking.drawn(kind, panel, random, size=size, family=family))
+        cases += variant.apply(searching.drawn(kind, panel, random, size=size, family=family))
     checker = checking.Checker(replace(panel, keep_witness=json and not no_witness), shrink_time)
-    report = checker.report(_outcomes(checker, cases, json))
+    report = checker.report(_outcomes(checker, cases, json, is_search))
 
     flags = [f"--method={name}" for name in named] + ["--all"] * everything + ["--count"] * count
-    changed = {"time-limit": (time_limit, 60), "workers": (workers, 1), "seed": (seed, 0)}
-    flags += [f"--{flag}={value:g}" for flag, (value, usual) in changed.items() if value != usual]
+    changed = {
+        "time-limit": (time_limit, 60),
+        "workers": (workers, 1),
+        "seed": (seed, 0),
+        "memory-limit": (memory_limit, "4GB"),
+    }
+    flags += [f"--{flag}={value}" for flag, (value, usual) in changed.items() if value != usual]
 
     def advice(found: Counterexample) -> str:
         return _saved(found, save or Path(), problem, flags)
@@ -106,10 +112,12 @@ def check(
     raise Exit(report.exit_status)
 
 
-def _outcomes(checker: Checker, cases: Sequence[Case[Problem]], json: bool) -> list[Outcome]:
+def _outcomes(
+    checker: Checker, cases: Sequence[Case[Problem]], json: bool, is_search: bool = False
+) -> list[Outcome]:
     outcomes = []
-    for case in progress(cases, len(cases), "checking"):
-        outcome = checker.check(case)
+    checked = checker.search(cases) if is_search else map(checker.check, cases)
+    for outcome in progress(checked, len(cases), "checking"):
         if json:
             show_json(outcome.to_json())
         outcomes.append(outcome.without_witnesses())
@@ -142,7 +150,7 @@ def _tour(limits: Limits, json: bool) -> int:
 
     from compare.catalogue.tour import tour
     from compare.checking import Checker, assemble
-    from compare.display.tables import board_rows, print_lines, print_report, table
+    from compare.display.tables import board_rows, print_lines, print_report, runs_table
     from compare.outcomes import Report
 
     everything: list[Outcome] = []
@@ -154,7 +162,10 @@ def _tour(limits: Limits, json: bool) -> int:
             continue
         print_lines(console(), [Text(stop.title, "bold cyan")])
         if all(outcome.verdict == "agree" for outcome in outcomes):
-            print_lines(console(), table([row for each in outcomes for row in board_rows(each)]))
+            print_lines(
+                console(),
+                runs_table(console(), [row for each in outcomes for row in board_rows(each)]),
+            )
         else:
             print_report(console(), Report(tuple(outcomes)))
         show()

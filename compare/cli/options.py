@@ -16,7 +16,7 @@ PROBLEM_HELP = "tiling, cut, domination, or your own as file.py:Class."
 METHOD_HELP = "classic, cpsat, mip, auto, cpsat.tree[border=off], file.py:name, exec:COMMAND..."
 
 ProblemName = Annotated[str, Argument(metavar="PROBLEM", help=PROBLEM_HELP)]
-Files = Annotated[list[str] | None, Argument(metavar="[FILE]...", help="Instances; - is stdin.")]
+Files = Annotated[list[str] | None, Argument(metavar="FILE", help="Instances; - is stdin.")]
 Methods = Annotated[list[str] | None, Option("--method", "-m", metavar="NAME", help=METHOD_HELP)]
 Rules = Annotated[
     list[str] | None,

@@ -65,6 +65,7 @@ def progress(items: Iterable[T], total: int | None, description: str) -> Iterato
         transient=True,
         redirect_stdout=sys.stdout.isatty(),
         refresh_per_second=4,
+        speed_estimate_period=86_400,  # one run can outlast the usual half minute
     ) as bar:
         task = bar.add_task(description, total=total)
         for item in items:

@@ -133,7 +133,7 @@ def count(
         verdicts.append(judgement.verdict if judgement.refutes else worst(map(_standing, runs)))
         finished = [run for run in runs if run.count is not None]
         total = finished[0].count if finished and not judgement.refutes else None
-        names = ", ".join(run.method for run in finished or runs)
+        names = [run.method for run in finished or runs]
         if judgement.refutes:
             note(f"{case.name}: {judgement.reason}")
         for run in runs:
@@ -141,9 +141,9 @@ def count(
                 note(f"{case.name}: no count from {run.method} ({run.status}): {run.note}")
         if json:
             counts = {run.method: run.count for run in runs}
-            show_json({"instance": case.name, "method": names, "count": total, "counts": counts})
+            show_json({"instance": case.name, "method": names[0], "count": total, "counts": counts})
         elif total is not None:
-            show(str(total) if judge else f"{case.name}: {total} ({names})")
+            show(str(total) if judge else f"{case.name}: {total} ({', '.join(names)})")
     raise Exit(EXIT_STATUS[worst(verdicts)])
 
 
@@ -174,7 +174,7 @@ def _print_for_judge(case: Case[Problem], run: Run) -> None:
         note(_headline(case, run))
     elif run.status == "infeasible":
         print(case.instance.judge_no, flush=True)
-    elif run.value is None and run.witness is None:
+    elif run.witness is None and (run.value is None or case.format == "pace"):
         note(f"{case.name}: {run.method} shows no solution to print")
     else:
         for line in case.instance.judge_lines(run.value, run.witness, case.format):

@@ -99,7 +99,6 @@ def report(
     else:
         compared = [changes.table(changes.compare(results, old))] if old else []
         _show_tables(results, [*tables.overview(results), *compared])
-    raise Exit(results.exit_status)
 
 
 def _show_tables(results: Results, tables: list[Table]) -> None:

@@ -1,7 +1,7 @@
 """The report of a cross-check: its table, its counterexamples and its summary."""
 
 import io
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Container, Sequence
 from itertools import zip_longest
 
 from rich.console import Console
@@ -10,6 +10,7 @@ from rich.text import Text
 from compare.display.boards import drawing, printable
 from compare.outcomes import Counterexample, Outcome, Report
 from compare.runs import Run
+from compare.verdicts import EXIT_STATUS
 from problems import Problem
 
 _COLOURS = {"agree": "green", "inconclusive": "yellow"}
@@ -17,7 +18,6 @@ _SHOW_ALL_UP_TO = 40
 _MOST_ODD_ONES = 5
 _MOST_COUNTEREXAMPLES = 3
 _HEADINGS = ("board", "method", "answer", "build ms", "solve ms", "ratio", "verdict")
-_NUMERIC = (2, 3, 4, 5)
 
 
 def report_text(report: Report) -> str:
@@ -39,7 +39,8 @@ def print_report(
         odd = [o for o in outcomes if o.verdict != "agree" and not o.skipped]
         outcomes = sorted(odd, key=lambda o: o.verdict == "inconclusive")[:_MOST_ODD_ONES]
     rows = [row for outcome in outcomes for row in board_rows(outcome)]
-    print_lines(console, table(rows + (_total_rows(report.outcomes) if abridged else [])))
+    rows += _total_rows(report.outcomes) if abridged else []
+    print_lines(console, runs_table(console, rows))
     unexplained = {o.reason: o for o in reversed(outcomes) if o.reason and not o.counterexample}
     for outcome in list(reversed(unexplained.values()))[:_MOST_ODD_ONES]:
         print_lines(console, [Text(printable(f"{outcome.name}: {outcome.reason}"))])
@@ -55,21 +56,36 @@ def print_lines(console: Console, lines: Sequence[Text]) -> None:
     console.print(Text("\n").join(lines), soft_wrap=True)
 
 
-def table(rows: Sequence[Sequence[str]], headings: Sequence[str] = _HEADINGS) -> list[Text]:
+def table(
+    rows: Sequence[Sequence[str]], headings: Sequence[str], right: Container[int] = ()
+) -> list[Text]:
     """Aligned columns that are never wrapped or cut, so that they can be searched and pasted."""
     cells = [[Text(printable(cell)) for cell in row] for row in (headings, *rows)]
     widths = [max(cell.cell_len for cell in column) for column in zip(*cells, strict=True)]
-    is_check = headings == _HEADINGS
     for row in cells:
-        if is_check and row is not cells[0]:
-            row[-1].stylize(_COLOURS.get(row[-1].plain, "bold red"))
         for i, cell in enumerate(row):
-            cell.align("right" if is_check and i in _NUMERIC else "left", widths[i])
+            cell.align("right" if i in right else "left", widths[i])
     lines = [Text("  ").join(row) for row in cells]
     for line in lines:
         line.rstrip()
     lines[0].stylize("bold")
     return lines
+
+
+def runs_table(console: Console, rows: Sequence[Sequence[str]]) -> list[Text]:
+    """Where the terminal is too narrow, each board and its verdict get a line of their own."""
+    heading, *lines = table(rows, _HEADINGS, right=range(2, 6))
+    if max(line.cell_len for line in (heading, *lines)) > console.width:
+        heading, *runs = table(
+            [["", *row[1:-1]] for row in rows], ["", *_HEADINGS[1:-1]], range(2, 6)
+        )
+        lines = []
+        for row, line in zip(rows, runs, strict=True):
+            lines += [Text(printable(f"{row[0]}  {row[-1]}")), line] if row[0] else [line]
+    for line in lines:
+        for verdict in EXIT_STATUS:
+            line.highlight_regex(f"  {verdict}$", _COLOURS.get(verdict, "bold red"))
+    return [heading, *lines]
 
 
 def board_rows(outcome: Outcome) -> list[list[str]]:
@@ -110,7 +126,7 @@ def _total_rows(outcomes: Sequence[Outcome]) -> list[list[str]]:
 def _answer(run: Run) -> str:
     if run.fault:
         return "invalid" if run.value is None else f"{run.value}, invalid"
-    return run.answer if run.count is None else f"{run.answer} ({run.count} ways)"
+    return run.answer if run.count is None else f"{run.answer} (count {run.count})"
 
 
 def _timings(runs: Sequence[Run], fastest: float) -> list[str]:

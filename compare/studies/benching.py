@@ -4,6 +4,7 @@ from contextlib import ExitStack, closing
 from dataclasses import dataclass
 from typing import Any
 
+from compare import plugins
 from compare.cli.output import progress
 from compare.studies import cluster, database, evidence, local, planning
 from compare.studies.results import Results
@@ -32,6 +33,7 @@ def bench(
     objects and whose suites may hold `instances`. `jobs` runs go side by side; or they all go to
     `scheduler`, the address of a Dask scheduler or a Client.
     """
+    plugins.stop_if_importing()
     results, ran = complete(read_study(study), db, jobs, scheduler)
     return Benched(ran, len(results.records) - ran, results.verdict)
 

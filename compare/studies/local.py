@@ -3,7 +3,7 @@
 import logging
 import os
 import queue
-import re
+import signal
 import threading
 from collections.abc import Generator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, wait
@@ -17,7 +17,7 @@ from compare.workers import pool
 from compare.workers.wire import Job
 
 Finished = Generator[tuple[Task, Run, dict[str, Any]], None, None]  # the last is the host
-_KILLED = re.compile(r"its process was ended by signal (1|9|15)\b")
+_FROM_OUTSIDE = (-signal.SIGHUP, -signal.SIGKILL, -signal.SIGTERM)
 
 log = logging.getLogger("solvetwice")
 
@@ -60,7 +60,7 @@ def perform(job: Job, cores: machine.Cores, stopped: threading.Event) -> Run:
             if stopped.is_set():
                 raise pool.Cancelled
             result = pool.execute(job)
-            if not (result.status == "crashed" and _KILLED.match(result.note or "")):
+            if result.details.get("return_code") not in _FROM_OUTSIDE:
                 break
     return result
 

@@ -7,6 +7,7 @@ from compare import plugins
 from compare.runs import Run
 from problems import InputError, InvalidWitness, Problem, Result
 from problems.arguments import integer
+from problems.errors import Malformed
 from problems.method import Status
 from problems.reading.documents import plain
 
@@ -23,7 +24,12 @@ def judged(instance: Problem, result: Any, blank: Run, keep_witness: bool) -> Ru
             return replace(blank, status="crashed", note=plugins.explain(error))
     if run.status == "optimal":
         run = replace(run, bound=run.value)
-    return run if keep_witness else replace(run, witness=None)
+    if not run.fault and run.checked is not None and run.interval[0] > run.checked:
+        run = replace(run, fault=f"it says {run.answer}, which its own valid witness contradicts")
+    # A rejected witness is the evidence, so it is always sent.
+    if run.witness is None or not (keep_witness or run.fault):
+        return replace(run, witness=None)
+    return replace(run, witness=instance.packed(run.witness))
 
 
 def _claim(instance: Problem, result: Any, blank: Run) -> Run:
@@ -47,6 +53,8 @@ def _checked(instance: Problem, witness: Any, run: Run) -> Run:
     try:
         run = replace(run, witness=instance.normalise(witness))
         objective = instance.check(run.witness)
+    except Malformed as error:
+        return replace(run, fault=str(error), details={**run.details, "malformed": True})
     except InvalidWitness as error:
         return replace(run, fault=str(error))
     if not instance.optimises:

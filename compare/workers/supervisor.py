@@ -14,6 +14,7 @@ import tempfile
 import time
 from collections.abc import Generator
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 import psutil
@@ -22,6 +23,7 @@ from compare.external import ending
 from compare.pickling import dumps
 from compare.plugins import place_in_dump
 from compare.runs import Run, Status
+from compare.specs import Catalogued
 from compare.workers import wire
 from compare.workers.system import kill_descendants
 from problems import InputError
@@ -56,7 +58,7 @@ class Worker:
             stdout=2,  # standard output is for results alone
             pass_fds=descriptors,
             start_new_session=True,  # out of Ctrl-C's reach, and a group that can be killed whole
-            env={**_ONE_THREAD, "PYTHONHASHSEED": "0", **os.environ},
+            env=_environment(),
         )
         theirs.close()
         os.close(lifeline)
@@ -86,7 +88,8 @@ class Worker:
 
     def perform(self, job: wire.Job) -> Generator[Any, None, Run]:
         """Yield any solutions that the job streams, and return its Run."""
-        pickled = dumps(job, job.problem)
+        sent = job if isinstance(job.spec, Catalogued) else replace(job, world=_world())
+        pickled = dumps(sent, job.problem)
         watch = _Watch(self._process, job)
         self.reusable = False
         try:
@@ -96,12 +99,13 @@ class Worker:
                     kind, content = wire.receive(self._channel)
                     if kind == wire.DONE:
                         self.reusable = not content[1]
-                        return watch.finished(content[0])
+                        run = watch.finished(content[0])
+                        return replace(run, witness=job.unpacked(run.witness))
                     if kind == wire.REFUSED:
                         self.reusable = True
                         raise InputError(content)
                     if kind == wire.SOLUTION:
-                        yield content
+                        yield job.unpacked(content)
                     else:
                         watch.enter(kind, content)
                 if breach := watch.breach():
@@ -111,7 +115,8 @@ class Worker:
                 self._popen.wait(timeout=1)
             code = self._popen.returncode
             what = "closed its connection" if code is None else ending(code)
-            return self._lost(watch, "crashed", f"its process {what}", self._dumped_place())
+            run = self._lost(watch, "crashed", f"its process {what}", self._dumped_place())
+            return replace(run, details={"return_code": code})
 
     def _lost(self, watch: "_Watch", status: Status, reason: str, place: str) -> Run:
         run = watch.lost(status, reason + place)
@@ -132,6 +137,17 @@ class Worker:
 
     def _dumped_place(self) -> str:
         return place_in_dump(os.pread(self._dump.fileno(), 2**16, 0).decode(errors="replace"))
+
+
+def _environment() -> dict[str, str]:
+    return {**_ONE_THREAD, "PYTHONHASHSEED": "0", **os.environ}
+
+
+def _world() -> tuple[str, dict[str, str]] | None:
+    try:
+        return str(Path.cwd()), _environment()
+    except FileNotFoundError:
+        return None
 
 
 class _Watch:

@@ -63,6 +63,14 @@ def taking_turns() -> Iterator[None]:
         os.close(folder)
 
 
+def adopt(folder: str, environment: dict[str, str]) -> None:
+    """A worker outlives changes to its caller's folder and environment; users' code sees them."""
+    os.chdir(folder)
+    if os.environ != environment:
+        os.environ.clear()
+        os.environ.update(environment)
+
+
 def cpu_seconds() -> float:
     children = resource.getrusage(resource.RUSAGE_CHILDREN)
     return time.process_time() + children.ru_utime + children.ru_stime

@@ -23,6 +23,7 @@ from compare.workers.judging import judged
 from problems import Budget, InputError, InvalidWitness, LimitReached, Method, Problem, Skip
 from problems.algorithm import Algorithm
 from problems.budget import MB
+from problems.errors import brief
 
 _RELEASE_ABOVE = 8 * MB
 _RETIRE_ABOVE = 256 * MB  # kept after runs, so leaked by something
@@ -37,6 +38,8 @@ class Performer:
         self._load = functools.lru_cache(maxsize=64)(self._load_afresh)
 
     def perform(self, job: wire.Job) -> None:
+        if job.world:
+            system.adopt(*job.world)
         if job.instance is None:
             run = Run(job.spec.label, "unknown", details=self._inspect(job.spec, job.problem))
         else:
@@ -85,6 +88,10 @@ class Performer:
         self, job: wire.Job, instance: Problem, candidates: dict[str, tuple[Method, str]]
     ) -> Run:
         task = job.task if job.task in ("count", "solutions") else "solve"
+        if job.task == "export":  # under an alias, the best of those with one model to write
+            candidates = {
+                k: v for k, v in candidates.items() if hasattr(v[0], "build")
+            } or candidates
         for name, (method, identity) in candidates.items():
             blank = Run(name + job.spec.suffix, "unknown", identity=identity)
             try:
@@ -94,7 +101,7 @@ class Performer:
             except BaseException as error:
                 return replace(blank, status="crashed", note=plugins.explain(error))
             if reason is None:
-                return self._timed(job, instance, method, blank)
+                return self._timed(job, _as_seen_by(method, instance), method, blank)
         return Run(job.spec.label, "skipped", note=reason)
 
     def _warm_up(self, job: wire.Job, name: str, method: Method, identity: str) -> None:
@@ -158,24 +165,30 @@ class Performer:
             if not hasattr(total, "__index__") or total < 0:
                 raise TypeError(f"a count must be a whole number, not {total!r}")
             return {"count": int(total)}
-        return {"count": self._enumerate(job, instance, method, budget)}
+        return self._enumerate(job, instance, method, budget)
 
-    def _enumerate(self, job: wire.Job, instance: Problem, method: Method, budget: Budget) -> int:
+    def _enumerate(
+        self, job: wire.Job, instance: Problem, method: Method, budget: Budget
+    ) -> dict[str, Any]:
         total = 0
-        values = set()
+        values, seen = set(), set()
 
         def emit(witness: Any) -> None:
             nonlocal total
             witness = instance.normalise(witness)
-            values.add(instance.check(witness))
+            values.add(instance.check(witness) or 0)
             if len(values) > 1:
                 raise InvalidWitness(f"the solutions differ in value: {values}")
             total += 1
+            if job.spec.is_plugin and isinstance(method, Algorithm):
+                seen.add(instance.parts(witness))
+                if len(seen) < total:
+                    raise InvalidWitness(f"it lists {brief(witness)} twice")
             if job.task == "solutions":
-                self._tell(wire.SOLUTION, witness)
+                self._tell(wire.SOLUTION, instance.packed(witness))
 
         method.solutions(instance, budget, emit)
-        return total
+        return {"count": total, "checked": min(values, default=None)}
 
 
 def _stopped_by(error: BaseException, blank: Run) -> Run:
@@ -192,6 +205,15 @@ def _stopped_by(error: BaseException, blank: Run) -> Run:
             return replace(blank, status="timeout", note="stopped at the time limit")
     ours = isinstance(error, ProgramFailed) or type(error).__name__ == "InvalidModel"
     return replace(blank, status="crashed", note=str(error) if ours else plugins.explain(error))
+
+
+def _as_seen_by(method: Method, instance: Problem) -> Problem:
+    """A problem in a plug-in's file is loaded here and in the caller, and so is two classes."""
+    if method.problem is None or isinstance(instance, method.problem):
+        return instance
+    twin = object.__new__(method.problem)
+    vars(twin).update(vars(instance))
+    return twin
 
 
 def _identity(method: Method) -> str:

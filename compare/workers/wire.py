@@ -24,10 +24,16 @@ class Job:
     task: Task = "solve"
     keep_witness: bool = True
     argument: Any = None
+    world: tuple[str, dict[str, str]] | None = None  # the caller's folder and environment
 
     @property
     def problem(self) -> type[Problem]:
         return self.argument if self.instance is None else type(self.instance)
+
+    def unpacked(self, witness: Any) -> Any:
+        if witness is None or self.instance is None:
+            return witness
+        return self.instance.unpacked(witness)
 
 
 # A worker answers a job with (kind, content) messages, in this order:

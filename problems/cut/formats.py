@@ -11,7 +11,7 @@ from problems.limits import MAX_CELLS, require_at_most
 from problems.reading import graphs
 from problems.reading.cells import below_title, fields, is_number, numbers, whole_number
 from problems.reading.documents import plain, require_keys
-from problems.reading.grid import read_grid
+from problems.reading.grid import read_grid, require_rectangle
 from problems.reading.source import Line, Source
 
 if TYPE_CHECKING:
@@ -24,10 +24,11 @@ MISSING = "#"
 def detect(source: Source) -> str:
     if graph_format := graphs.detect(source):
         return graph_format
-    first = (
-        next(below_title(source), Line(1, "")).text.strip()[:200].replace('"', "").split(None, 2)
-    )
+    text = next(below_title(source), Line(1, "")).text
+    first = text.strip()[:200].replace('"', "").split()
     is_header = len(first) == 2 and all(map(is_number, first)) and "," not in first[0]
+    if first == ["0", "1"] and text[0].isspace():
+        return "grid"  # pandas' labels for two columns
     return "judge" if is_header and source.suffix not in (".csv", ".tsv") else "grid"
 
 
@@ -61,8 +62,8 @@ def _judge_rows(source: Source) -> list[list[int]]:
         )
     hint = hint if widths <= {2} else ""
     if hint and width != 2 and body:
-        raise source.error(body[0].number, f"expected {width} numbers, found 2{hint}")
-    rows = [numbers(source, line, width, f"{width} numbers") for line in body[:height]]
+        raise source.error(body[0].number, f"expected a row of {width}, found 2{hint}")
+    rows = [numbers(source, line, width, f"a row of {width}") for line in body[:height]]
     if len(body) < height:
         raise source.error(source.end, f"the file ends after {len(body)} of {height} rows{hint}")
     if len(body) > height:
@@ -71,8 +72,10 @@ def _judge_rows(source: Source) -> list[list[int]]:
 
 
 def _grid_rows(source: Source, literal: bool) -> list[list[int | None]]:
+    found = read_grid(source, lambda cell: cell == MISSING or is_number(cell), literal)
+    require_rectangle(source, {line: len(cells) for line, cells in found})
     rows = []
-    for line, cells in read_grid(source, lambda cell: cell == MISSING or is_number(cell), literal):
+    for line, cells in found:
         try:
             rows.append([None if cell == MISSING else whole_number(cell) for cell in cells])
         except InputError as error:

@@ -27,6 +27,7 @@ class Cut(GraphProblem):
 
     name = "cut"
     known_rules = ("split-rest", "path")
+    known_features = ("tolerance", "missing-cells")
     usual_families = families.USUAL
     families = families.FAMILIES
     formats = formats.FORMATS
@@ -38,6 +39,7 @@ class Cut(GraphProblem):
     rules: frozenset[str] = frozenset()
 
     def __post_init__(self) -> None:
+        super().__post_init__()
         if self._graph.directed:
             raise InputError("a cut needs an undirected graph")
         if self.root not in self._graph:

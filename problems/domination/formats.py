@@ -12,7 +12,7 @@ from problems.limits import MAX_CELLS, require_at_most
 from problems.reading import graphs
 from problems.reading.cells import below_title, coordinates, numbers
 from problems.reading.documents import plain, require_keys
-from problems.reading.grid import looks_like_picture, read_picture
+from problems.reading.pictures import looks_like_picture, read_picture
 from problems.reading.source import Source
 from problems.rectangles import picture_text
 

@@ -28,6 +28,8 @@ class Domination(GraphProblem):
 
     name = "domination"
     known_rules = ("independent",)
+    known_features = ("weights", "directed", "piece")
+    search_size = 5  # an untuned model takes seconds on 6x6
     usual_families = families.USUAL
     families = families.FAMILIES
     formats = formats.FORMATS
@@ -38,6 +40,7 @@ class Domination(GraphProblem):
     rules: frozenset[str] = frozenset()
 
     def __post_init__(self) -> None:
+        super().__post_init__()
         if self._weights is not None:
             require_exact_total(sum(map(abs, self._weights)), "weights")
             if negative := [node for node, weight in self.weights.items() if weight < 0]:

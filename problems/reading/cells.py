@@ -12,7 +12,7 @@ from problems.limits import MAX_CELLS, require_at_most
 from problems.reading.source import Line, Source
 
 _NUMBER = re.compile(r"[+-]?[0-9]+([.,][0-9]*)?([eE][+-]?[0-9]{1,3})?")
-_WORD = re.compile(r"[^\W\d_]{2}|[\u3400-\u9fff]")
+_WORD = re.compile(r"^\D*[^\W\d_]{2}|[\u3400-\u9fff]")
 _NOT_A_VALUE = {"na", "n/a", "#n/a", "nan", "null", "none", "inf", "-inf", "true", "false"}
 _LONGEST_NUMBER = 64
 
@@ -28,7 +28,7 @@ def is_number(cell: str) -> bool:
 
 def is_gap(cell: str) -> bool:
     """Whether a cell is how a program writes a value that it lacks."""
-    return cell.lower() in _NOT_A_VALUE
+    return cell.lower() in _NOT_A_VALUE or (cell[:1] == "#" and cell[-1] in "!?")
 
 
 def whole_number(cell: str) -> int:
@@ -54,6 +54,8 @@ def delimiter(source: Source) -> str | None:
     unquoted = re.sub(r'"[^"]*"', "", text)
     if "\t" in unquoted and source.suffix in (".tsv", ".csv"):
         return "\t"
+    if "\t" in unquoted.strip() and not re.search(r"[,;]", unquoted):
+        return None if re.search(r"[\d.#] +[-\d.#]", source.text) else "\t"
     if ";" in unquoted:
         return ";"
     return "," if "," in unquoted and not re.search(r"\w\s+\w+,", unquoted) else None
@@ -83,7 +85,9 @@ def fields(line: Line) -> list[str]:
     text = line.text.replace('"', " ")
     if ";" in text:
         return text.replace(";", " ").split(None, MAX_CELLS + 1)
-    return text.replace(",", " ").split(None, MAX_CELLS + 1)
+    if "," in text and not re.search(r"\d\s+[-\d]", text):  # beside blanks, it is inside a number
+        text = text.replace(",", " ")
+    return text.split(None, MAX_CELLS + 1)
 
 
 def is_title(text: str) -> bool:

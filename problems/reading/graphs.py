@@ -17,6 +17,7 @@ from problems.reading.documents import plain, require_keys
 from problems.reading.source import Line, Source
 
 _TRAILING_COMMENT = re.compile(r"\s(?:[#%]|c(?:\s|$))")
+_VERTEX_NUMBER = re.compile(r"(0|-?[1-9][0-9]{0,17})(\.0)?")
 _EDGE_HEADERS = {("source", "target"), ("from", "to"), ("src", "dst"), ("node1", "node2")}
 
 
@@ -81,7 +82,7 @@ def read_numbered(source: Source) -> GraphFile:
 
 
 def read_edge_list(source: Source) -> GraphFile:
-    """A line is `u v`, or one name for a lone node. Edge data after the two names is ignored."""
+    """A line is `u v`, or one name for a lone node. An edge's weight or dict is ignored."""
     pairs: list[list[str]] = []
     for number, text in source.lines:
         text = re.sub(r"\s\{.*\}\s*$", "", text).strip()
@@ -94,13 +95,22 @@ def read_edge_list(source: Source) -> GraphFile:
             if not all(names) or len(names) > 3 or not re.match(r"[-+.0-9]*$", "".join(names[2:])):
                 raise InputError(f"expected an edge `u v`, found {brief(text)}")
         pairs.append(names[:2])
-    numbered = all(re.fullmatch(r"0|-?[1-9][0-9]{0,17}", name) for pair in pairs for name in pair)
+    if len(pairs) > 1 and all(name.isalpha() for name in pairs[0]) and _all_numbers(pairs[1:]):
+        del pairs[0]  # a header
+    numbered = _all_numbers(pairs)
     position: dict[Node, int] = {}
     ends = [
-        [position.setdefault(int(name) if numbered else name, len(position)) for name in pair]
+        [
+            position.setdefault(int(name.partition(".")[0]) if numbered else name, len(position))
+            for name in pair
+        ]
         for pair in pairs
     ]
     return GraphFile(Network.build(position, ((end[0], end[-1]) for end in ends)))
+
+
+def _all_numbers(pairs: list[list[str]]) -> bool:
+    return all(_VERTEX_NUMBER.fullmatch(name) for pair in pairs for name in pair)
 
 
 def read_graphml(source: Source) -> GraphFile:

@@ -12,7 +12,7 @@ from problems.errors import InputError, brief
 from problems.limits import MAX_K, require_at_most
 from problems.reading.cells import below_title, coordinates, fields, numbers, whole_number
 from problems.reading.documents import plain, require_keys
-from problems.reading.grid import looks_like_picture, read_picture
+from problems.reading.pictures import looks_like_picture, read_picture
 from problems.reading.source import Line, Source
 from problems.tiling.labels import Labels
 from problems.tiling.pieces import L_TROMINO, Piece
@@ -66,6 +66,7 @@ def _drawn_piece(source: Source, block: list[Line]) -> Piece:
     uses = None
     spaced = all(re.fullmatch(r"\s*(\S\s+)*\S\s*|\s*uses.*", line.text) for line in block)
     spaced &= any(re.search(r"[#xX.]\s[#xX.]", line.text) for line in block)
+    spaced &= len(block) > 1 or "." in block[0].text
     for r, (number, text) in enumerate(block):
         if count := re.fullmatch(r"\s*uses\s+(\S+)\s*", text):
             with source.at(number):

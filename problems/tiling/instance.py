@@ -39,7 +39,9 @@ class Tiling(Problem):
     """
 
     name = "tiling"
+    known_features = ("polyominoes",)
     optimises = False
+    larger_boards = (("deficient", 8), ("planted", 10), ("deficient", 16), ("deficient", 32))
     usual_families = families.USUAL
     families = families.FAMILIES
     formats = formats.FORMATS
@@ -53,6 +55,8 @@ class Tiling(Problem):
     rules: frozenset[str] = frozenset()
 
     def __post_init__(self) -> None:
+        if not isinstance(self.holes, frozenset) or min(self.rows, self.columns) < 1:
+            raise InputError("make a Tiling with Tiling.from_grid or Tiling.deficient")
         if self.k is None or self.features:
             require_at_most(self.rows * self.columns, MAX_CELLS, "cells")
         else:

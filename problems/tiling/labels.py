@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from problems.arguments import Cell, cell
-from problems.errors import InputError, InvalidWitness, brief
+from problems.errors import InputError, InvalidWitness, Malformed, brief
 
 if TYPE_CHECKING:
     from problems.tiling.instance import Tiling
@@ -19,6 +19,8 @@ Labels = NDArray[np.integer]
 
 
 def label_grid(board: Tiling, witness: Any) -> Labels:
+    if hasattr(witness, "to_numpy"):
+        witness = witness.to_numpy()
     if isinstance(witness, np.ndarray) and witness.ndim == 2:
         grid = witness
     else:
@@ -26,15 +28,15 @@ def label_grid(board: Tiling, witness: Any) -> Labels:
         if not any(lines) or any(isinstance(entry, Iterable) for entry in lines[0]):
             return _from_pieces(board, lines)
         if len(set(map(len, lines))) > 1:
-            raise InvalidWitness("the rows of labels differ in length")
+            raise Malformed("the rows of labels differ in length")
         if not all(isinstance(entry, Integral) for line in lines for entry in line):
-            raise InvalidWitness("labels must be integers")
+            raise Malformed("labels must be integers")
         grid = np.array(lines)
     if grid.dtype.kind not in "iu":
-        raise InvalidWitness("labels must be integers of at most 64 bits")
+        raise Malformed("labels must be integers of at most 64 bits")
     if grid.shape != board.shape:
         found = "x".join(map(str, grid.shape))
-        raise InvalidWitness(f"the labels form a {found} grid, not {board.rows}x{board.columns}")
+        raise Malformed(f"the labels form a {found} grid, not {board.rows}x{board.columns}")
     return grid
 
 
@@ -50,7 +52,7 @@ def pieces_of(grid: Labels) -> dict[int, tuple[Cell, ...]]:
 
 def _items(value: Any) -> list[Any]:
     if isinstance(value, str | bytes | Mapping) or not isinstance(value, Iterable):
-        raise InvalidWitness(f"expected a grid of labels or a list of pieces, not {brief(value)}")
+        raise Malformed(f"expected a grid of labels or a list of pieces, not {brief(value)}")
     return list(value)
 
 
@@ -61,9 +63,9 @@ def _from_pieces(board: Tiling, pieces: list[list[Any]]) -> Labels:
             try:
                 r, c = cell(item, "piece's cell")
             except InputError as error:
-                raise InvalidWitness(str(error)) from None
+                raise Malformed(str(error)) from None
             if not (0 <= r < board.rows and 0 <= c < board.columns):
-                raise InvalidWitness(f"a piece leaves the board at {r, c}")
+                raise Malformed(f"a piece leaves the board at {r, c}")
             if grid[r, c]:
                 raise InvalidWitness(f"{r, c} is covered twice")
             grid[r, c] = label

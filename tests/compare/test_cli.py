@@ -145,6 +145,8 @@ def test_exported_models_load_and_have_the_same_optimum(cli, tmp_path):
     assert solver.parameters.parse_text_format((tmp_path / "a.pb.params").read_text())
     assert (solver.solve(model), solver.objective_value) == (cp_model.OPTIMAL, 4)
 
+    assert "exactly_one" in cli("export", "tiling", stdin="2\n1 1").stdout
+
     cli("export", "domination", "-m", "mip", "-o", "a.mps", stdin="4 0")
     program, scip = model_builder.Model(), model_builder.Solver("scip")
     assert program.import_from_mps_file(str(tmp_path / "a.mps"))

@@ -5,8 +5,9 @@ from dataclasses import replace
 import pytest
 
 from compare import crosscheck, solve
-from compare.checking import Checker, assemble, search
+from compare.checking import Checker, assemble
 from compare.runs import Limits
+from compare.searching import search
 from formulations import cpsat
 from formulations.driver import CpSatMethod
 from problems import Cut, Domination, InvalidWitness, Result, Tiling, generate
@@ -66,7 +67,7 @@ def test_the_models_are_cleared_without_their_mistakes(model, rules):
 def test_a_whole_search_ends_with_the_rule_that_the_model_really_solves():
     @cpsat
     def apart(board: Domination, model):
-        return domination.function(board.with_rules(["independent"]), model)
+        return domination(board.with_rules(["independent"]), model)
 
     report = crosscheck(Domination, [apart, "classic"])
     assert report.exit_status == 1

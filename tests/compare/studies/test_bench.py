@@ -121,7 +121,7 @@ def test_jobs_never_oversubscribe_the_cores(study, db, monkeypatch, workers, mos
 
 def test_a_run_killed_from_outside_gets_another_chance(study, db, monkeypatch):
     killed, real = (
-        [Run("m", "crashed", note="its process was ended by signal 9 (Killed)")],
+        [Run("m", "crashed", details={"return_code": -9})],
         pool.execute,
     )
     monkeypatch.setattr(

@@ -1,4 +1,4 @@
-"""The examples of docs/studies.md run as written, but for the one that needs Slurm."""
+"""docs/studies.md is true to the product; tests/test_docs.py runs its Python."""
 
 import re
 from pathlib import Path
@@ -15,12 +15,6 @@ def first_block(language):
 def test_the_study_file(cli, write):
     result = cli("bench", write("study.toml", first_block("toml")), "--db", "study.db")
     assert result.exit_code == 0 and "4 instances: 4 agree" in result.stdout
-
-
-def test_from_python(tmp_path, monkeypatch, capsys):
-    monkeypatch.chdir(tmp_path)
-    exec(first_block("python"), {})
-    assert "verdict='agree'" in capsys.readouterr().out
 
 
 def test_every_column_is_described():
