@@ -68,7 +68,7 @@ def domination_goals():
     rows.append(
         (
             "`classic`, 8x20000 against 8x2000",
-            "about 10x",
+            "linear: under 15x",
             times(growth),
             long.proved and growth < 15,
         )

@@ -63,11 +63,11 @@ def sources(path: str | os.PathLike[str]) -> list[Source]:
     try:
         if path == STANDARD_INPUT:
             data = sys.stdin.buffer.read(MAX_FILE_BYTES + 1)
-        elif Path(path).stat().st_size > MAX_FILE_BYTES:
+        elif (size := Path(path).stat().st_size) > MAX_FILE_BYTES:
             data = None
         else:
             with Path(path).open("rb") as file:
-                data = file.read(MAX_FILE_BYTES + 1)  # a pipe has no size to ask for
+                data = file.read((size or MAX_FILE_BYTES) + 1)  # a pipe has no size to ask for
     except OSError as error:
         raise FileError(f"{name}: {error.strerror}") from None
     if data is None or len(data) > MAX_FILE_BYTES:

@@ -17,6 +17,7 @@ from problems.rectangles import thinnings
 
 Node = Any  # (row, column) on a grid; otherwise any hashable label
 
+_INDEX = (int, np.integer)
 _STRAIGHT = ((-1, 0), (0, -1), (0, 1), (1, 0))
 _DIAGONAL = ((-1, -1), (-1, 1), (1, -1), (1, 1))
 _LEAPS = ((-2, -1), (-2, 1), (-1, -2), (-1, 2), (1, -2), (1, 2), (2, -1), (2, 1))
@@ -51,7 +52,8 @@ class Grid(Frozen):
         return (
             isinstance(node, tuple)
             and len(node) == 2
-            and all(isinstance(index, int | np.integer) for index in node)
+            and isinstance(node[0], _INDEX)
+            and isinstance(node[1], _INDEX)
             and 0 <= node[0] < self.rows
             and 0 <= node[1] < self.columns
             and node not in self.missing
@@ -63,7 +65,23 @@ class Grid(Frozen):
         return tuple(cell for cell in cells if cell not in self.missing)
 
     def successors(self, node: Node) -> tuple[Node, ...]:
-        steps, slides = MOVES[self.piece] if self.piece else (_STRAIGHT, False)
+        return self._moves(node, *MOVES[self.piece]) if self.piece else self._sides(node)
+
+    predecessors = successors
+
+    def _sides(self, node: Node) -> tuple[Node, ...]:
+        r, c = node
+        sides = ((r - 1, c), (r, c - 1), (r, c + 1), (r + 1, c))
+        if 0 < r < self.rows - 1 and 0 < c < self.columns - 1 and not self.missing:
+            return sides
+        within = [(r, c) for r, c in sides if 0 <= r < self.rows and 0 <= c < self.columns]
+        return (
+            tuple(cell for cell in within if cell not in self.missing)
+            if self.missing
+            else tuple(within)
+        )
+
+    def _moves(self, node: Node, steps: tuple[Cell, ...], slides: bool) -> tuple[Node, ...]:
         found = []
         for down, right in steps:
             r, c = node[0] + down, node[1] + right
@@ -74,8 +92,6 @@ class Grid(Frozen):
                     break
                 r, c = r + down, c + right
         return tuple(found)
-
-    predecessors = successors
 
 
 @dataclass(frozen=True)
