@@ -1,8 +1,7 @@
 """Reproduce the published values in tests/data/known.json: python -m benchmarks.known
 
-Each series is followed as far as a few minutes allow, and the output says how far that is.
-A068416 counts cuts whatever their sums, which no command does; the tests hold the frontier diagram
-to it.
+It takes about two minutes. A068416 counts cuts whatever their sums, which no command does; the
+tests hold the frontier diagram to it.
 """
 
 import json
@@ -38,29 +37,22 @@ def square_tilings(n):
     )
 
 
-# source: (the nth term, how many terms to follow)
-SERIES = {
-    "OEIS A046984": (lambda n: count(Tiling.from_grid(4, 3 * n)), None),
-    "OEIS A351323": (lambda n: count(Tiling.from_grid(6, n)), None),
-    "OEIS A233807": (square_tilings, None),
-    "OEIS A104519": (optimum, 29),
-    "OEIS A321684": (lambda n: optimum(n, ["independent"]), 29),
-    "OEIS A347632": (lambda n: count(Domination.from_grid(n, n), **LIMITS), None),
-    "OEIS A075458": (lambda n: optimum(n, piece="queen"), None),
-    "OEIS A006075": (lambda n: optimum(n, piece="knight"), 10),
-    "OEIS A348456": (lambda n: count(Cut.from_grid([[1] * 2 * n] * 2 * n), **LIMITS), None),
+NTH_TERM = {
+    "OEIS A046984": lambda n: count(Tiling.from_grid(4, 3 * n)),
+    "OEIS A351323": lambda n: count(Tiling.from_grid(6, n)),
+    "OEIS A233807": square_tilings,
+    "OEIS A104519": optimum,
+    "OEIS A321684": lambda n: optimum(n, ["independent"]),
+    "OEIS A347632": lambda n: count(Domination.from_grid(n, n), **LIMITS),
+    "OEIS A075458": lambda n: optimum(n, piece="queen"),
+    "OEIS A006075": lambda n: optimum(n, piece="knight"),
+    "OEIS A348456": lambda n: count(Cut.from_grid([[1] * 2 * n] * 2 * n), **LIMITS),
 }
 
 
 def series(source):
-    term, most = SERIES[source]
     terms = entry(source)["terms"]
-    followed = terms[:most]
-    return (
-        f"{len(followed)} of {len(terms)} terms",
-        [term(n + 1) for n in range(len(followed))],
-        followed,
-    )
+    return f"{len(terms)} terms", [NTH_TERM[source](n + 1) for n in range(len(terms))], terms
 
 
 def pentominoes(source):
@@ -93,7 +85,7 @@ def deficient_boards(source):
 
 
 def main():
-    checks = {**dict.fromkeys(SERIES, series), "standard": pentominoes, "Ash": deficient_boards}
+    checks = {**dict.fromkeys(NTH_TERM, series), "standard": pentominoes, "Ash": deficient_boards}
     failed = False
     for source, check in checks.items():
         started = time.perf_counter()

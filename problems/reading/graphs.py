@@ -85,14 +85,19 @@ def read_edge_list(source: Source) -> GraphFile:
     """A line is `u v`, or one name for a lone node. An edge's weight or dict is ignored."""
     pairs: list[list[str]] = []
     for number, text in source.lines:
-        text = re.sub(r"\s\{.*\}\s*$", "", text).strip()
+        text = re.sub(r"\s\{.*\}$", "", text.strip())
         if text[0] in "#%":
             continue
         with source.at(number):
             names = split(text, next((mark for mark in "\t;," if mark in text), None))
             if not pairs and tuple(name.lower() for name in names[:2]) in _EDGE_HEADERS:
                 continue
-            if not all(names) or len(names) > 3 or not re.match(r"[-+.0-9]*$", "".join(names[2:])):
+            if (
+                not names
+                or not all(names)
+                or len(names) > 3
+                or not re.match(r"[-+.0-9]*$", "".join(names[2:]))
+            ):
                 raise InputError(f"expected an edge `u v`, found {brief(text)}")
         pairs.append(names[:2])
     if len(pairs) > 1 and all(name.isalpha() for name in pairs[0]) and _all_numbers(pairs[1:]):

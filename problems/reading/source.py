@@ -19,6 +19,7 @@ _MARKS = (
     (codecs.BOM_UTF16_LE, "utf-16"),
     (codecs.BOM_UTF16_BE, "utf-16"),
 )
+_CONTENT = re.compile(r'[^\s,;"]')
 # Narrower than NFKC, which would also turn 2 with a superscript 3 into 23.
 _PLAIN: dict[int, int | None] = {
     **{wide: wide - 0xFEE0 for wide in range(0xFF01, 0xFF5F)},
@@ -74,7 +75,7 @@ class Source:
             end = len(self.text) if end < 0 else end
             for text in self.text[start:end].split("\n"):
                 plain = text if text.isascii() else text.translate(_PLAIN)
-                if plain.strip(' \t,;"\f'):
+                if _CONTENT.search(plain):
                     yield Line(number, plain)
                 number += 1
             start = end + 1

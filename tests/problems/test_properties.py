@@ -23,6 +23,7 @@ TOKENS = st.sampled_from(
         "NA",
         "title",
         "\u3000",
+        "\x0b",
         "[,1]",
     ]
 )
