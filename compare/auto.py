@@ -35,24 +35,20 @@ class Auto(Method):
             except (Skip, LimitReached, MemoryError) as reason:
                 result = Result("unknown", details={"note": str(reason) or "out of memory"})
             results.append((name, result))
-            merged = _merged(instance, results)
+            merged = _merged(results)
             if merged.status in ("optimal", "infeasible") or budget.expired():
                 break
         return merged
 
 
-def _merged(instance: Problem, results: list[tuple[str, Result]]) -> Result:
+def _merged(results: list[tuple[str, Result]]) -> Result:
     name, last = results[-1]
     if last.status in ("optimal", "infeasible"):
         return Result(
             last.status, last.value, last.bound, last.witness, {**last.details, "by": name}
         )
     bound = max((result.bound for _, result in results if result.bound is not None), default=None)
-    found = [
-        (instance.check(result.witness) or 0, i)
-        for i, (_, result) in enumerate(results)
-        if result.witness is not None
-    ]
+    found = [(result.value, i) for i, (_, result) in enumerate(results) if result.value is not None]
     if not found:
         return Result("unknown", bound=bound, details={**last.details, "by": name})
     value, index = min(found)

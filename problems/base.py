@@ -136,9 +136,12 @@ class Problem(Frozen, ABC):
         """The instance in some other format that a person can type, or None."""
         return None
 
-    def judge_lines(self, value: int | None, witness: Any, format: str) -> Iterator[str]:
-        """What the judge expects for an optimal answer to a file of this format."""
-        yield str(value)
+    def judge_lines(self, value: int | None, witness: Any, format: str) -> Iterable[str] | None:
+        """What the judge expects for an optimal answer to a file of this format.
+
+        None if that takes a witness and there is none.
+        """
+        return [str(value)]
 
     def judge_claim(self, output: str) -> Any:
         """What a program's output claims: an optimum, a witness, or None for no solution."""

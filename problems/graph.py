@@ -49,7 +49,7 @@ class Grid(Frozen):
         return self.rows * self.columns - len(self.missing)
 
     def __contains__(self, node: Node) -> bool:
-        return (
+        return bool(
             isinstance(node, tuple)
             and len(node) == 2
             and isinstance(node[0], _INDEX)

@@ -174,11 +174,11 @@ def _print_for_judge(case: Case[Problem], run: Run) -> None:
         note(_headline(case, run))
     elif run.status == "infeasible":
         print(case.instance.judge_no, flush=True)
-    elif run.witness is None and (run.value is None or case.format == "pace"):
-        note(f"{case.name}: {run.method} shows no solution to print")
-    else:
-        for line in case.instance.judge_lines(run.value, run.witness, case.format):
+    elif lines := case.instance.judge_lines(run.value, run.witness, case.format):
+        for line in lines:
             print(line)
+    else:
+        note(f"{case.name}: {run.method} shows no solution to print")
 
 
 def _print_for_people(case: Case[Problem], run: Run, no_witness: bool) -> None:
@@ -192,7 +192,7 @@ def _print_for_people(case: Case[Problem], run: Run, no_witness: bool) -> None:
     lines = drawing(case.instance, run.witness, screen.width, screen.options.ascii_only)
     if lines:
         print_lines(screen, lines)
-    if not lines or "path" in case.instance.rules:
+    else:
         fits = isinstance(run.witness, list | tuple | set | frozenset) and len(run.witness) <= 200
         show(str(run.witness) if fits else "Too large to show here; try --picture or --json.")
 

@@ -1,6 +1,7 @@
 """The report of a cross-check: its table, its counterexamples and its summary."""
 
 import io
+import textwrap
 from collections.abc import Callable, Container, Sequence
 from itertools import zip_longest
 
@@ -154,7 +155,10 @@ def counterexample_lines(console: Console, found: Counterexample) -> list[Text]:
         body.append(Text(printable(found.text.strip()[:2000])))
     title = f"Counterexample: {repr(found.instance).strip('<>')}"
     sentences = [found.reason, found.diagnosis] if found.diagnosis else [found.reason]
-    return [Text(printable(title), "bold red"), *body, *(Text(printable(s)) for s in sentences)]
+    words = printable("\n".join(sentences)).splitlines()
+    if console.is_terminal:
+        words = [part for line in words for part in textwrap.wrap(line, console.width)]
+    return [Text(printable(title), "bold red"), *body, *map(Text, words)]
 
 
 def _beside(row: Sequence[Text], widths: Sequence[int]) -> Text:

@@ -139,7 +139,7 @@ class Performer:
         if isinstance(method, Auto) and (by := run.details.get("by")):
             stage = next(m for name, m, _ in method.stages(instance, limits.seconds) if name == by)
             run = replace(run, method=by, identity=_identity(stage))
-        build = min(wall, budget.build_seconds)
+        build = min(wall, float(budget.build_seconds))
         seconds = {"build": build, "solve": wall - build, "check": budget.elapsed() - wall}
         del answer
         if self._process.memory_info().rss - idle > _RELEASE_ABOVE:

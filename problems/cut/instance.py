@@ -146,9 +146,12 @@ class Cut(GraphProblem):
         if witness is None:
             marks = {node: (PLAIN, str(value)) for node, value in self.values.items()}
             return self._picture(marks, walls=True, legend="")
-        part = set(witness)
+        walks = "path" in self.rules
+        part = {node: f"[{step}]" if walks else "*" for step, node in enumerate(witness, start=1)}
         marks = {
-            node: (1, f"{value}*") if node in part else (2, str(value))
+            node: (1, f"{value}{part[node]}") if node in part else (2, str(value))
             for node, value in self.values.items()
         }
-        return self._picture(marks, walls=True, legend="* the root's part")
+        return self._picture(
+            marks, walls=True, legend="[n] the path's steps" if walks else "* the root's part"
+        )

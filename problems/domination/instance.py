@@ -161,10 +161,10 @@ class Domination(GraphProblem):
     def plain_text(self) -> str | None:
         return formats.plain_text(self)
 
-    def judge_lines(self, value: int | None, witness: Any, format: str) -> Iterator[str]:
-        yield str(value)
-        if format == "pace":
-            yield from map(str, witness or ())
+    def judge_lines(self, value: int | None, witness: Any, format: str) -> Iterable[str] | None:
+        if format != "pace":
+            return [str(value)]
+        return None if witness is None else map(str, [value, *witness])
 
     def picture(self, witness: Any = None) -> Picture:
         pieces = set(witness or ())

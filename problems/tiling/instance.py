@@ -203,8 +203,8 @@ class Tiling(Problem):
     def plain_text(self) -> str | None:
         return None if self.features else picture_text(self.rows, self.columns, self.holes)
 
-    def judge_lines(self, value: int | None, witness: Any, format: str) -> Iterator[str]:
-        return (" ".join(map(str, row.tolist())) for row in witness)
+    def judge_lines(self, value: int | None, witness: Any, format: str) -> Iterable[str] | None:
+        return None if witness is None else (" ".join(map(str, row.tolist())) for row in witness)
 
     def judge_claim(self, output: str) -> Any:
         return None if output.strip() == str(self.judge_no) else formats.labels_from_text(output)
