@@ -1,9 +1,10 @@
 """Evidence against a published program, found afresh each time."""
 
-from compare.checking import Checker, assemble
+from compare.checking import Checker
 from compare.outcomes import Report
 from compare.runs import Limits
 from compare.searching import search
+from compare.trials import assemble
 from problems import Problem, generate
 
 

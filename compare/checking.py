@@ -4,15 +4,14 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
-from compare import catalogue, plugins
+from compare import plugins
 from compare.diagnosing import diagnose, lookalikes
 from compare.outcomes import Counterexample, Outcome, Report
 from compare.runs import DEFAULT_MEMORY_MB, DEFAULT_SECONDS, Limits
 from compare.searching import search
 from compare.shrinking import Shrinker
-from compare.specs import MethodLike, Spec, listed
-from compare.trials import Panel, Trial
-from compare.workers.pool import prepare
+from compare.specs import MethodLike, listed
+from compare.trials import Panel, Trial, assemble
 from problems import InputError, Problem
 from problems.errors import brief
 from problems.files import Case
@@ -73,26 +72,6 @@ def _numbered(instances: Any) -> list[Case[Problem]]:
     return [Case(f"#{i}", board) for i, board in enumerate(boards, start=1)]
 
 
-def assemble(
-    problem: type[Problem],
-    methods: Sequence[MethodLike],
-    limits: Limits,
-    *,
-    everything: bool = False,
-    counts: bool = False,
-) -> Panel:
-    """The methods that the user named, then those that join them."""
-    named = _told_apart(list(dict.fromkeys(prepare(method, problem) for method in methods)))
-    if everything:
-        joining = list(catalogue.methods(problem))
-    else:
-        joining = ["classic", "cpsat"] if len(named) < 2 and catalogue.is_built_in(problem) else []
-    others = [prepare(name, problem) for name in joining if name not in [s.label for s in named]]
-    if not named and not others:
-        raise InputError(f"{problem.name} has no catalogue: name the methods to compare")
-    return Panel((*named, *others), limits, len(named), counts)
-
-
 class Checker:
     """Checks one instance after another, and keeps what later ones and the last word need."""
 
@@ -110,25 +89,19 @@ class Checker:
         judgement, runs = trial.judgement, trial.runs
         light = tuple(run if run.fault else replace(run, witness=None) for run in runs)
         self._trials.append(replace(trial, runs=light))
-        # Of a whole catalogue, only the methods that apply are shown.
-        crowd = len(runs) - panel.named > 2
+        named, joined = runs[: panel.named], runs[panel.named :]
+        if len(joined) > 2:  # of a whole catalogue, only the methods that apply are shown
+            joined = tuple(run for run in joined if run.status != "skipped")
+        skips = zip(panel.specs, named, strict=False)
         return Outcome(
             case.name,
             case.instance,
-            tuple(
-                r
-                for i, r in enumerate(runs)
-                if i < panel.named or r.status != "skipped" or not crowd
-            ),
+            named + joined,
             judgement.verdict,
             judgement.reason,
-            tuple(dict.fromkeys(runs[i].method for i in judgement.culprits)),
-            {
-                s.label: r.note
-                for s, r in zip(panel.specs[: panel.named], runs, strict=False)
-                if r.status == "skipped"
-            },
-            self._counterexample(trial) if judgement.refutes else None,
+            blamed=tuple(dict.fromkeys(runs[i].method for i in judgement.culprits)),
+            skipped={spec.label: run.note for spec, run in skips if run.status == "skipped"},
+            counterexample=self._counterexample(trial) if judgement.refutes else None,
         )
 
     def search(self, cases: Iterable[Case[Problem]]) -> Iterator[Outcome]:
@@ -173,14 +146,3 @@ class Checker:
                 diagnose(panel, again),
             )
         return self._counterexamples[smallest]
-
-
-def _told_apart(specs: list[Spec]) -> list[Spec]:
-    """Two functions may share a name; their results must not."""
-    labels = [spec.label for spec in specs]
-    return [
-        replace(spec, name=f"{spec.name}#{earlier + 1}")
-        if (earlier := labels[:i].count(spec.label))
-        else spec
-        for i, spec in enumerate(specs)
-    ]

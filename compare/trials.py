@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from compare import catalogue
 from compare.runs import Limits, Run
-from compare.specs import Spec
+from compare.specs import MethodLike, Spec
 from compare.verdicts import Judgement, judge, judge_counts
-from compare.workers.pool import execute
+from compare.workers.pool import execute, prepare
 from compare.workers.wire import Job
-from problems import Problem
+from problems import InputError, Problem
 
 
 @dataclass(frozen=True)
@@ -58,3 +59,34 @@ def _held_to(solved: Run, counted: Run) -> Run:
     if solved.proved and counted.checked not in (None, solved.interval[0]):
         return replace(counted, fault=f"it is worth {counted.checked}, not {solved.answer}")
     return counted
+
+
+def assemble(
+    problem: type[Problem],
+    methods: Sequence[MethodLike],
+    limits: Limits,
+    *,
+    everything: bool = False,
+    counts: bool = False,
+) -> Panel:
+    """The methods that the user named, then those that join them."""
+    named = _told_apart(list(dict.fromkeys(prepare(method, problem) for method in methods)))
+    if everything:
+        joining = list(catalogue.methods(problem))
+    else:
+        joining = ["classic", "cpsat"] if len(named) < 2 and catalogue.is_built_in(problem) else []
+    others = [prepare(name, problem) for name in joining if name not in [s.label for s in named]]
+    if not named and not others:
+        raise InputError(f"{problem.name} has no catalogue: name the methods to compare")
+    return Panel((*named, *others), limits, len(named), counts)
+
+
+def _told_apart(specs: list[Spec]) -> list[Spec]:
+    """Two functions may share a name; their results must not."""
+    labels = [spec.label for spec in specs]
+    return [
+        replace(spec, name=f"{spec.name}#{earlier + 1}")
+        if (earlier := labels[:i].count(spec.label))
+        else spec
+        for i, spec in enumerate(specs)
+    ]

@@ -67,6 +67,7 @@ def check(
     from compare import catalogue, checking, searching
     from compare.display.tables import print_report
     from compare.runs import Limits
+    from compare.trials import assemble
     from problems import InputError
 
     limits = Limits.parse(time_limit, memory_limit, workers, seed)
@@ -81,7 +82,7 @@ def check(
     kind = catalogue.problem_named(problem)
     kind.valid_rules(rule or ())
     cases = variant.read(kind, files, format) if files else []
-    panel = checking.assemble(kind, named, limits, everything=everything, counts=count)
+    panel = assemble(kind, named, limits, everything=everything, counts=count)
     is_search = not (files or random or sweep)
     if is_search:
         cases = variant.apply(searching.search(kind, panel, size=size, family=family))
@@ -149,9 +150,10 @@ def _tour(limits: Limits, json: bool) -> int:
     from rich.text import Text
 
     from compare.catalogue.tour import tour
-    from compare.checking import Checker, assemble
+    from compare.checking import Checker
     from compare.display.tables import board_rows, print_lines, print_report, runs_table
     from compare.outcomes import Report
+    from compare.trials import assemble
 
     everything: list[Outcome] = []
     for stop in tour():

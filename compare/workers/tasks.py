@@ -1,26 +1,21 @@
-"""Inside a worker: load a method, warm it up, run it against the clock and check its answer."""
+"""Inside a worker: run a method against the clock and check its answer."""
 
-import functools
-import gc
 import sys
 import time
 from collections.abc import Callable
-from contextlib import nullcontext
 from dataclasses import replace
-from pathlib import Path
 from typing import Any
 
 import psutil
 
 from compare import plugins
 from compare.auto import Auto
-from compare.external import Program, ProgramFailed, ProgramTimedOut
-from compare.pickling import code_digest
+from compare.external import ProgramFailed, ProgramTimedOut
 from compare.runs import Run
-from compare.specs import PluginFile, Spec
 from compare.workers import system, wire
 from compare.workers.judging import judged
-from problems import Budget, InputError, InvalidWitness, LimitReached, Method, Problem, Skip
+from compare.workers.loading import Loader, as_seen_by, identity_of
+from problems import Budget, InvalidWitness, LimitReached, Method, Problem, Skip
 from problems.algorithm import Algorithm
 from problems.budget import MB
 from problems.errors import brief
@@ -33,56 +28,22 @@ class Performer:
     def __init__(self, tell: Callable[..., None]) -> None:
         self._tell = tell
         self._process = psutil.Process()
-        self._warm: set[str] = set()
         self._leaked = 0
-        self._load = functools.lru_cache(maxsize=64)(self._load_afresh)
+        self._loader = Loader(tell)
 
     def perform(self, job: wire.Job) -> None:
         if job.world:
             system.adopt(*job.world)
         if job.instance is None:
-            run = Run(job.spec.label, "unknown", details=self._inspect(job.spec, job.problem))
+            run = Run(
+                job.spec.label, "unknown", details=self._loader.inspect(job.spec, job.problem)
+            )
         else:
-            candidates = self._load(job.spec, job.problem)
+            candidates = self._loader.load(job.spec, job.problem)
             run = self._choose_and_run(job, job.instance, candidates)
         system.end_children()
         sys.stderr.flush()
         self._tell(wire.DONE, (run, self._leaked > _RETIRE_ABOVE))
-
-    def _inspect(self, spec: Spec, problem: type[Problem]) -> dict[str, Any]:
-        """Load a method. For a file, find the modules that it imports, as they are on disk now."""
-        self._load(spec, problem)
-        if not isinstance(spec, PluginFile):
-            return {}
-        helpers = plugins.load(spec.path, spec.source, spec.helpers)[1]
-        if not spec.helpers and not plugins.are_on_disk(Path(spec.path).parent, helpers):
-            plugins.load.cache_clear()
-            self._load.cache_clear()
-            self._load(spec, problem)
-            helpers = plugins.load(spec.path, spec.source, spec.helpers)[1]
-        return {"helpers": helpers}
-
-    def _load_afresh(self, spec: Spec, problem: type[Problem]) -> dict[str, tuple[Method, str]]:
-        """Each candidate with its identity. Under an alias, those that take the settings."""
-        if spec.is_plugin:
-            self._tell(wire.LOADING)
-        try:
-            loaded = spec.load(problem)
-        except InputError:
-            raise
-        except Exception as error:
-            raise InputError(f"cannot load {spec.name}: {plugins.explain(error)}") from None
-        candidates, errors = {}, []
-        for name, method in loaded.items():
-            if method.problem and method.problem.name != problem.name:
-                raise InputError(f"{name} solves {method.problem.name}, not {problem.name}")
-            try:
-                candidates[name] = method.configure(**dict(spec.settings)), _identity(method)
-            except InputError as error:
-                errors.append(f"{name}: {error}")
-        if not candidates:
-            raise InputError(errors[0] if errors else f"{problem.name} has no {spec.name} method")
-        return candidates
 
     def _choose_and_run(
         self, job: wire.Job, instance: Problem, candidates: dict[str, tuple[Method, str]]
@@ -97,25 +58,12 @@ class Performer:
             try:
                 reason = method.refusal(instance, task)
                 if reason is None:
-                    self._warm_up(job, name, method, identity)
+                    self._loader.warm_up(job, name, method, identity)
             except BaseException as error:
                 return replace(blank, status="crashed", note=plugins.explain(error))
             if reason is None:
-                return self._timed(job, _as_seen_by(method, instance), method, blank)
+                return self._timed(job, as_seen_by(method, instance), method, blank)
         return Run(job.spec.label, "skipped", note=reason)
-
-    def _warm_up(self, job: wire.Job, name: str, method: Method, identity: str) -> None:
-        if isinstance(method, Auto) and job.instance:
-            for stage_name, stage, _ in method.stages(job.instance, job.limits.seconds):
-                self._warm_up(job, stage_name, stage, _identity(stage))
-        elif identity not in self._warm and job.task != "export":
-            compiles = isinstance(method, Algorithm)
-            self._tell(wire.LOADING if compiles and job.spec.is_plugin else wire.WARMING, name)
-            with system.taking_turns() if compiles and not job.spec.is_plugin else nullcontext():
-                method.warm_up()
-            self._warm.add(identity)
-            system.release_memory()
-            gc.freeze()  # or a collection that walks all the libraries lands in some run's time
 
     def _timed(self, job: wire.Job, instance: Problem, method: Method, blank: Run) -> Run:
         limits = job.limits
@@ -138,7 +86,7 @@ class Performer:
             run = replace(blank, status="optimal", **answer or {})
         if isinstance(method, Auto) and (by := run.details.get("by")):
             stage = next(m for name, m, _ in method.stages(instance, limits.seconds) if name == by)
-            run = replace(run, method=by, identity=_identity(stage))
+            run = replace(run, method=by, identity=identity_of(stage))
         build = min(wall, float(budget.build_seconds))
         seconds = {"build": build, "solve": wall - build, "check": budget.elapsed() - wall}
         del answer
@@ -205,27 +153,3 @@ def _stopped_by(error: BaseException, blank: Run) -> Run:
             return replace(blank, status="timeout", note="stopped at the time limit")
     ours = isinstance(error, ProgramFailed) or type(error).__name__ == "InvalidModel"
     return replace(blank, status="crashed", note=str(error) if ours else plugins.explain(error))
-
-
-def _as_seen_by(method: Method, instance: Problem) -> Problem:
-    """A problem in a plug-in's file is loaded here and in the caller, and so is two classes."""
-    if method.problem is None or isinstance(instance, method.problem):
-        return instance
-    twin = object.__new__(method.problem)
-    vars(twin).update(vars(instance))
-    return twin
-
-
-def _identity(method: Method) -> str:
-    """The same for one function however it is named, configured or sent here."""
-    if isinstance(method, Program):
-        return repr(method.words)
-    function = method.function
-    return f"{getattr(function, '__qualname__', '')}@{_origin(function)}"
-
-
-def _origin(function: Any) -> str:
-    code = getattr(function, "__code__", None)
-    if code and not plugins.is_users_file(code.co_filename) and code.co_filename != "<string>":
-        return f"{function.__module__}:{code.co_firstlineno}"
-    return code_digest(function)

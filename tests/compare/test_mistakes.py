@@ -5,9 +5,10 @@ from dataclasses import replace
 import pytest
 
 from compare import crosscheck, solve
-from compare.checking import Checker, assemble
+from compare.checking import Checker
 from compare.runs import Limits
 from compare.searching import search
+from compare.trials import assemble
 from formulations import cpsat
 from formulations.driver import CpSatMethod
 from problems import Cut, Domination, InvalidWitness, Result, Tiling, generate

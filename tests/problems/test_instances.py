@@ -1,5 +1,6 @@
 import pickle
 import re
+from hashlib import sha256
 
 import networkx as nx
 import numpy as np
@@ -7,6 +8,7 @@ import pandas as pd
 import pytest
 
 from problems import Cut, Domination, InputError, Piece, Tiling, generate, sweep
+from problems.files import json_text
 from tests.oracle import brute_force
 
 VALUES = [[1, 2, 3], [4, 5, 6]]
@@ -134,3 +136,14 @@ def test_the_sweep_has_every_tiny_board_smallest_first():
     boards = list(sweep(Domination, 4))
     assert len(set(boards)) == 2 + 2 * 4 + 2 * 8 + 3 * 16
     assert [board.size for board in boards] == sorted(board.size for board in boards)
+
+
+@pytest.mark.parametrize(
+    ("problem", "digest"),
+    [(Tiling, "0361e5a2d342"), (Cut, "b937f1c47d93"), (Domination, "9738e0e650dd")],
+)
+def test_released_families_keep_their_boards(problem, digest):
+    """Study files name boards by family and seed. A new kind of board needs a new family."""
+    families = (None, *problem.families)
+    boards = [b for f in families for b in generate(problem, 14, size=7, family=f, vary=True)]
+    assert sha256("".join(map(json_text, boards)).encode()).hexdigest()[:12] == digest
