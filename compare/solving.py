@@ -9,7 +9,7 @@ from compare.outcomes import CheckFailed
 from compare.runs import DEFAULT_MEMORY_MB, DEFAULT_SECONDS, Limits, Run
 from compare.specs import MethodLike
 from compare.verdicts import judge_counts
-from compare.workers.pool import execute, prepare, stream
+from compare.workers.pool import execute, stream
 from compare.workers.wire import Job, Task
 from problems import InputError, InvalidWitness, LimitReached, Problem, Skip
 from problems.errors import brief
@@ -88,7 +88,4 @@ def _complete_count(run: Run) -> int:
 def _job(method: MethodLike, instance: Any, limits: Limits, task: Task, keep: bool = True) -> Job:
     if not isinstance(instance, Problem):
         raise InputError(f"expected an instance such as Cut.from_grid(...), not {brief(instance)}")
-    spec = specs.parse(method)
-    if isinstance(spec, specs.PluginFile):
-        spec = prepare(spec, type(instance))
-    return Job(spec, instance, limits, task, keep)
+    return Job(specs.parse(method), instance, limits, task, keep)

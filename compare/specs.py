@@ -9,13 +9,15 @@ import shutil
 import sys
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, ClassVar, Self
 
 from compare import catalogue, plugins
 from compare.external import Program
-from compare.pickling import code_digest, dumps
+from compare.neighbours import forget_edited_modules
+from compare.pickling import code_digest, dumps_whole
 from problems import InputError, Method, Problem
 from problems.errors import brief
 
@@ -49,6 +51,10 @@ class Spec(ABC):
         frozen = {k: tuple(v) if isinstance(v, list) else v for k, v in settings.items()}
         return replace(self, settings=tuple(sorted({**dict(self.settings), **frozen}.items())))
 
+    def at_work(self) -> AbstractContextManager[None]:
+        """What must be in place while its method runs."""
+        return nullcontext()
+
     @abstractmethod
     def load(self, problem: type[Problem]) -> dict[str, Method]:
         """The methods that the name may stand for, best first."""
@@ -62,22 +68,20 @@ class Catalogued(Spec):
 
 @dataclass(frozen=True, kw_only=True)
 class PluginFile(Spec):
-    """It carries its source and that of the modules beside it, for workers with another disk."""
-
     is_plugin = True
 
-    path: str
+    file: plugins.File
     attribute: str
-    source: bytes
-    helpers: plugins.Helpers = ()
 
     @property
     def fingerprint(self) -> str:
-        return _digest(self.source, *(source for _, source in self.helpers))
+        return _digest(self.file.source, *(source for _, source in self.file.helpers))
 
     def load(self, problem: type[Problem]) -> dict[str, Method]:
-        found = plugins.attribute(self.path, self.source, self.helpers, self.attribute)
-        return {self.name: plugins.as_method(found, self.name)}
+        return {self.name: plugins.as_method(self.file.attribute(self.attribute), self.name)}
+
+    def at_work(self) -> AbstractContextManager[None]:
+        return self.file.at_work()
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -93,7 +97,7 @@ class PythonObject(Spec):
         return self.digest
 
     def load(self, problem: type[Problem]) -> dict[str, Method]:
-        plugins.forget_edited_modules()
+        forget_edited_modules()
         sys.path += [folder for folder in self.search_path if folder not in sys.path]
         return {self.name: pickle.loads(self.pickled)}
 
@@ -126,8 +130,8 @@ def parse(method: MethodLike | Spec, folder: Path | None = None) -> Spec:
         return _from_command(method, folder)
     name, settings = re.fullmatch(r"(.*?)(?:\[([^\[\]]*)\])?", method.strip(), re.S).groups("")  # type: ignore[union-attr]
     if ":" in name or name.endswith(".py"):
-        path, attribute, source = plugins.locate(name, folder)
-        spec: Spec = PluginFile(name=name, path=path, attribute=attribute, source=source)
+        file, attribute = plugins.locate(name, folder)
+        spec: Spec = PluginFile(name=name, file=file, attribute=attribute)
     else:
         spec = Catalogued(name=name)
     return spec.configured(dict(_setting(pair) for pair in settings.split(",") if pair.strip()))
@@ -141,7 +145,7 @@ def listed(methods: Any) -> list[MethodLike]:
 def _from_object(method: Method) -> Spec:
     spec = PythonObject(
         name=method.name,
-        pickled=dumps(method, method.function, method.problem),
+        pickled=dumps_whole(method),
         digest=code_digest(method),
         search_path=tuple(sys.path),
     )

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from importlib import import_module
 from typing import TYPE_CHECKING, Any, Self, overload
 
 from formulations.enumeration import Enumeration
@@ -36,7 +35,13 @@ class CpSatMethod(Method):
         return lambda function: cls(function=function, **declared)
 
     def warm_up(self) -> None:
-        import_module("ortools.sat.python.cp_model")
+        """A first solve pages the solver in, which no one run should be charged for."""
+        model = new_model()
+        chosen = [model.new_bool_var("") for _ in range(6)]
+        for i in range(6):
+            model.add_bool_or(chosen[i], chosen[i - 1], chosen[i - 3])
+        model.minimize(sum(chosen))
+        Session(Budget(), {}, {}).solve(model)
 
     def check_parameter(self, key: str, value: Any) -> None:
         from ortools.sat.sat_parameters_pb2 import SatParameters

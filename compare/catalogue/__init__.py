@@ -22,8 +22,8 @@ def problem_named(name: str, folder: Path | None = None) -> type[Problem]:
         if name not in PROBLEMS:
             raise unknown("problem", name, PROBLEMS)
         return PROBLEMS[name]
-    path, attribute, source = plugins.locate(name, (folder or Path()).absolute())
-    found = plugins.attribute(path, source, (), attribute)
+    file, attribute = plugins.locate(name, (folder or Path()).absolute())
+    found = file.attribute(attribute)
     if not (isinstance(found, type) and issubclass(found, Problem)):
         raise InputError(f"{name} is not a subclass of problems.Problem")
     return found

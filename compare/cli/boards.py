@@ -29,7 +29,7 @@ def verify(
 ) -> None:
     """Check that a solution is valid, though not that it is optimal. Exits 1 if it is not."""
     from compare.catalogue import problem_named
-    from compare.plugins import explain
+    from compare.user_code import explain
     from problems import InputError, InvalidWitness
     from problems.witnesses import read_witnesses
 

@@ -37,6 +37,14 @@ class _Charge(NamedTuple):
     record: Record
 
     @property
+    def heading(self) -> str:
+        if self.suite.results.suspects[self.record.id] == "refuted":
+            return f"Counterexample to {self.entrant.title}"
+        runs, rival = self.suite.runs(self.member), self.rival
+        names = [self.entrant.name, *(e.name for e, _, record in runs if record is rival)]
+        return f"Dispute between {' and '.join(dict.fromkeys(names))}"
+
+    @property
     def rival(self) -> Record | None:
         """The run that speaks best against it."""
         finding = self.suite.results.findings[self.member.instance]
@@ -56,7 +64,7 @@ class Evidence:
 
     suite: str
     instance: str
-    method: str
+    heading: str
     run: int
     document: dict[str, Any]
 
@@ -70,7 +78,7 @@ def shrink_failures(study: Study, results: Results, store: Store) -> None:
     stored = store.counterexamples()
     for charge in _charges(results):
         if charge.record.id not in stored:
-            log.info("Shrinking a counterexample to %s.", charge.entrant.name)
+            log.info("%s: shrinking it.", charge.heading)
             document = _shrunk(charge, suites[charge.suite.name], store)
             store.add_counterexample(charge.record.id, document)
 
@@ -82,7 +90,7 @@ def gather(results: Results, store: Store) -> list[Evidence]:
         Evidence(
             charge.suite.name,
             charge.member.name,
-            charge.entrant.title,
+            charge.heading,
             charge.record.id,
             stored.get(charge.record.id) or _unshrunk(charge, store, None),
         )

@@ -11,6 +11,7 @@ from compare.studies.setups import Setup
 from compare.studies.store import Member, Plan, PlannedSuite, RunKey, Store
 from compare.studies.study import Study, Suite
 from compare.workers.wire import Job
+from problems import InputError, Problem
 from problems.files import json_text
 
 MAX_WITNESS_CELLS = 2**20  # on a larger instance the witness is checked, but not stored
@@ -27,7 +28,7 @@ def register(study: Study, store: Store) -> Plan:
     """Make this study the one that the store is about."""
     suites = []
     for suite in study.suites:
-        ids = store.add_instances((b.name, json_text(b.instance)) for b in suite.boards)
+        ids = store.add_instances((b.name, _lasting_text(b.instance)) for b in suite.boards)
         members = [
             Member(storable(board.name) or "", board.group, board.instance.size, number)
             for board, number in zip(suite.boards, ids, strict=True)
@@ -68,6 +69,14 @@ def job(suite: Suite, position: int, name: str, seed: int) -> Job:
     instance = suite.boards[position].instance
     keep = instance.size <= MAX_WITNESS_CELLS
     return Job(suite.methods[name], instance, replace(suite.limits, seed=seed), keep_witness=keep)
+
+
+def _lasting_text(instance: Problem) -> str:
+    """An instance is known by its text, so that must be the same the next time."""
+    text = json_text(instance)
+    if " object at 0x" in text:
+        raise InputError(f"to be stored, the nodes of {instance!r} need a __str__ or a __repr__")
+    return text
 
 
 def _rotated(suite: Suite, turn: int) -> Iterator[tuple[str, int]]:

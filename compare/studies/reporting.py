@@ -21,7 +21,12 @@ _MANIFEST = ".solvetwice-report"  # what the last report wrote here, so that non
 _MOST_ROWS = 300  # of a table on the page or in tables.tex; its own files have them all
 _PREAMBLE = r"""\documentclass{article}
 \usepackage[a3paper,landscape,margin=15mm]{geometry}
-\usepackage{booktabs}
+\usepackage{booktabs,graphicx}
+% A table that is wider than the page is scaled down to it.
+\newsavebox{\whole}
+\AddToHook{env/tabular/before}{\begin{lrbox}{\whole}}
+\AddToHook{env/tabular/after}{\end{lrbox}%
+  \ifdim\wd\whole>\linewidth\resizebox{\linewidth}{!}{\usebox{\whole}}\else\usebox{\whole}\fi}
 \setlength{\parindent}{0pt}
 \setlength{\parskip}{2ex}
 \begin{document}
@@ -63,7 +68,7 @@ def write(results: Results, db: database.PathLike, out: Path, old: Results | Non
         store = Store(connection)
         folder.add("Verdicts", "", [tables.verdicts(results)])
         for number, found in enumerate(evidence.gather(results, store), start=1):
-            title = f"Counterexample to {found.method}"
+            title = found.heading
             part = folder.add(title, f"counterexample-{number}", figures.counterexample(found))
             part.evidence = found
             folder.write(f"{part.stem}.txt", found.document["text"])

@@ -19,7 +19,7 @@ from compare.verdicts import EXIT_STATUS, Judgement, Verdict, judge, worst
 
 Flag = Literal["", "disputed", "refuted"]
 _Judged = dict[tuple[int, ...], Judgement]  # by the ids of the claims, which records share
-ENDINGS = ("solved", "time-out", "gave up", "memory", "crashed", "skipped", "wrong")
+ENDINGS = ("solved", "time-out", "gave up", "memory", "crashed", "skipped", "disputed", "wrong")
 _BY_STATUS = {"timeout": "time-out", "memout": "memory", "crashed": "crashed", "skipped": "skipped"}
 _NEAR_LIMIT = 0.9  # a method that watches the clock stops a little early
 _ALL_PAIRS_UP_TO = 6  # methods
@@ -97,7 +97,7 @@ class Results:
         """One of ENDINGS. A proof counts if it came within the limit, not in the grace after it."""
         status, wall = record.claim.status, record.wall
         if record.id in self.suspects:
-            return "wrong"
+            return "wrong" if self.suspects[record.id] == "refuted" else "disputed"
         if wall <= limit and record.claim.proved:
             return "solved"
         return _BY_STATUS.get(status, "time-out" if wall >= _NEAR_LIMIT * limit else "gave up")

@@ -100,7 +100,7 @@ def _needs(spec: Spec) -> list[str]:
 
 def _imported_packages(spec: PluginFile) -> list[str]:
     """The installed distributions that a plug-in imports: they may be its solver."""
-    sources = [spec.source, *(source for name, source in spec.helpers if name.endswith(".py"))]
+    sources = [spec.file.source, *(source for _, source in spec.file.helpers)]
     ours = {*sys.stdlib_module_names, *EVERYTHING, "problems", "classic", "formulations", "compare"}
     modules = {module for source in sources for module in _imports(source)} - ours
     return sorted({name for module in modules for name in _distributions().get(module, ())})

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import Any, get_args
 
-from compare import plugins
+from compare import user_code
 from compare.runs import Run
 from problems import InputError, InvalidWitness, Problem, Result
 from problems.arguments import integer
@@ -21,7 +21,7 @@ def judged(instance: Problem, result: Any, blank: Run, keep_witness: bool) -> Ru
         try:
             run = _checked(instance, result.witness, run)
         except Exception as error:  # a lazy witness, or the checker of the user's own problem
-            return replace(blank, status="crashed", note=plugins.explain(error))
+            return replace(blank, status="crashed", note=user_code.explain(error))
     if run.status == "optimal":
         run = replace(run, bound=run.value)
     if not run.fault and run.checked is not None and run.interval[0] > run.checked:

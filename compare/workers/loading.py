@@ -4,14 +4,13 @@ import functools
 import gc
 from collections.abc import Callable
 from contextlib import nullcontext
-from pathlib import Path
 from typing import Any
 
-from compare import plugins
+from compare import user_code
 from compare.auto import Auto
 from compare.external import Program
 from compare.pickling import code_digest
-from compare.specs import PluginFile, Spec
+from compare.specs import Spec
 from compare.workers import system, wire
 from problems import InputError, Method, Problem
 from problems.algorithm import Algorithm
@@ -23,19 +22,6 @@ class Loader:
         self._warm: set[str] = set()
         self.load = functools.lru_cache(maxsize=64)(self._load_afresh)
 
-    def inspect(self, spec: Spec, problem: type[Problem]) -> dict[str, Any]:
-        """Load a method. For a file, find the modules that it imports, as they are on disk now."""
-        self.load(spec, problem)
-        if not isinstance(spec, PluginFile):
-            return {}
-        helpers = plugins.load(spec.path, spec.source, spec.helpers)[1]
-        if not spec.helpers and not plugins.are_on_disk(Path(spec.path).parent, helpers):
-            plugins.load.cache_clear()
-            self.load.cache_clear()
-            self.load(spec, problem)
-            helpers = plugins.load(spec.path, spec.source, spec.helpers)[1]
-        return {"helpers": helpers}
-
     def _load_afresh(self, spec: Spec, problem: type[Problem]) -> dict[str, tuple[Method, str]]:
         """Each candidate with its identity. Under an alias, those that take the settings."""
         if spec.is_plugin:
@@ -45,7 +31,7 @@ class Loader:
         except InputError:
             raise
         except Exception as error:
-            raise InputError(f"cannot load {spec.name}: {plugins.explain(error)}") from None
+            raise InputError(f"cannot load {spec.name}: {user_code.explain(error)}") from None
         candidates, errors = {}, []
         for name, method in loaded.items():
             if method.problem and method.problem.name != problem.name:
@@ -91,6 +77,6 @@ def identity_of(method: Method) -> str:
 
 def _origin(function: Any) -> str:
     code = getattr(function, "__code__", None)
-    if code and not plugins.is_users_file(code.co_filename) and code.co_filename != "<string>":
+    if code and not user_code.is_users_file(code.co_filename) and code.co_filename != "<string>":
         return f"{function.__module__}:{code.co_firstlineno}"
     return code_digest(function)

@@ -4,13 +4,12 @@ import atexit
 import os
 import threading
 from collections.abc import Generator
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from compare import specs
 from compare.runs import Limits, Run
-from compare.specs import MethodLike, PluginFile, Spec
+from compare.specs import MethodLike, Spec
 from compare.workers.supervisor import Worker
 from compare.workers.wire import Job
 from problems import InputError, Problem
@@ -30,7 +29,7 @@ def prepare(method: MethodLike | Spec, problem: type[Problem], folder: Path | No
     run = execute(Job(spec, None, Limits(seconds=1), "inspect", argument=problem))
     if run.status == "crashed":
         raise InputError(f"cannot load {spec.label}: {run.note}")
-    return replace(spec, helpers=run.details["helpers"]) if isinstance(spec, PluginFile) else spec
+    return spec
 
 
 def execute(job: Job) -> Run:

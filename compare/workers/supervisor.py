@@ -21,9 +21,9 @@ import psutil
 
 from compare.external import ending
 from compare.pickling import dumps
-from compare.plugins import place_in_dump
 from compare.runs import Run, Status
 from compare.specs import Catalogued
+from compare.user_code import place_in_dump
 from compare.workers import wire
 from compare.workers.system import kill_descendants
 from problems import InputError

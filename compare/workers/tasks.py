@@ -8,7 +8,7 @@ from typing import Any
 
 import psutil
 
-from compare import plugins
+from compare import user_code
 from compare.auto import Auto
 from compare.external import ProgramFailed, ProgramTimedOut
 from compare.runs import Run
@@ -34,13 +34,12 @@ class Performer:
     def perform(self, job: wire.Job) -> None:
         if job.world:
             system.adopt(*job.world)
+        candidates = self._loader.load(job.spec, job.problem)
         if job.instance is None:
-            run = Run(
-                job.spec.label, "unknown", details=self._loader.inspect(job.spec, job.problem)
-            )
+            run = Run(job.spec.label, "unknown")
         else:
-            candidates = self._loader.load(job.spec, job.problem)
-            run = self._choose_and_run(job, job.instance, candidates)
+            with job.spec.at_work():
+                run = self._choose_and_run(job, job.instance, candidates)
         system.end_children()
         sys.stderr.flush()
         self._tell(wire.DONE, (run, self._leaked > _RETIRE_ABOVE))
@@ -60,7 +59,7 @@ class Performer:
                 if reason is None:
                     self._loader.warm_up(job, name, method, identity)
             except BaseException as error:
-                return replace(blank, status="crashed", note=plugins.explain(error))
+                return replace(blank, status="crashed", note=user_code.explain(error))
             if reason is None:
                 return self._timed(job, as_seen_by(method, instance), method, blank)
         return Run(job.spec.label, "skipped", note=reason)
@@ -152,4 +151,4 @@ def _stopped_by(error: BaseException, blank: Run) -> Run:
         case ProgramTimedOut():
             return replace(blank, status="timeout", note="stopped at the time limit")
     ours = isinstance(error, ProgramFailed) or type(error).__name__ == "InvalidModel"
-    return replace(blank, status="crashed", note=str(error) if ours else plugins.explain(error))
+    return replace(blank, status="crashed", note=str(error) if ours else user_code.explain(error))

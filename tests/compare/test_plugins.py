@@ -1,12 +1,13 @@
 """Users' own methods, as they really write and rewrite them."""
 
 import importlib
+import shutil
 import sys
 
 import networkx as nx
 import pytest
 
-from compare import crosscheck, solutions, solve
+from compare import crosscheck, solutions, solve, specs
 from formulations import cpsat
 from problems import Domination, InputError, InvalidWitness, Result, Tiling, algorithm
 
@@ -94,3 +95,60 @@ def test_the_default_search_reaches_larger_tilings():
 
     method = algorithm(wraps, reach=lambda board: "not 2^k" if board.k is None else None)
     assert crosscheck(Tiling, [method, "classic"]).counterexamples[0].cells == 64
+
+
+LATE_IMPORT = "def mine(board):\n    from kit import outer\n    return outer.ANSWER\n"
+
+
+def plugin_with_kit(folder, answer):
+    (folder / "kit").mkdir(parents=True, exist_ok=True)
+    (folder / "kit" / "outer.py").write_text("from .inner import ANSWER")
+    (folder / "kit" / "inner.py").write_text(f"ANSWER = {answer}")
+    (folder / "mine.py").write_text(LATE_IMPORT)
+    return f"{folder / 'mine.py'}:mine"
+
+
+def test_each_plugin_has_its_own_helpers_even_if_it_imports_them_late(tmp_path):
+    right, wrong = plugin_with_kit(tmp_path / "a", 1), plugin_with_kit(tmp_path / "b", 2)
+    assert [solve(ROW, name).value for name in (right, wrong, right)] == [1, 2, 1]
+
+
+def test_late_helpers_are_part_of_a_plugin_and_travel_with_it(tmp_path):
+    first, second = (specs.parse(plugin_with_kit(tmp_path / "a", n)) for n in (1, 2))
+    assert first.fingerprint != second.fingerprint
+    shutil.rmtree(tmp_path / "a")
+    assert solve(ROW, first).value == 1
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "VALUE = {}\ndef mine(board): return VALUE",
+        "import kit.inner\ndef mine(board): return kit.inner.ANSWER",
+        LATE_IMPORT,
+        "class A: value = {}\ndef mine(board): return A.value",
+        "class A:\n @staticmethod\n def f(): return {}\ndef mine(board): return A.f()",
+        "class A:\n def f(self): return {}\nclass B(A): pass\ndef mine(board): return B().f()",
+    ],
+)
+def test_a_functions_fingerprint_follows_all_that_it_uses(tmp_path, python, write, source):
+    def fingerprint(answer):
+        plugin_with_kit(tmp_path, answer)
+        last = "from compare import specs\nprint(specs.parse(mine).fingerprint)"
+        return python("-B", write("script.py", f"{source.format(answer)}\n{last}")).stdout
+
+    assert fingerprint(1) == fingerprint(1) != fingerprint(2)
+
+
+def test_a_functions_modules_travel_with_it(tmp_path, python, write):
+    plugin_with_kit(tmp_path, 1)
+    script = """
+import shutil
+from compare import solve, specs
+from kit import inner
+from problems import Domination
+spec = specs.parse(lambda board: inner.ANSWER)
+shutil.rmtree("kit")
+print(solve(Domination.from_grid(1, 1), spec).value)
+"""
+    assert python(write("script.py", script)).stdout == "1\n"
