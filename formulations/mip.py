@@ -6,7 +6,6 @@ import math
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
-from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from formulations.driver import Decoder
@@ -65,7 +64,17 @@ class MipMethod(Method):
     side = "mip"
 
     def warm_up(self) -> None:
-        import_module("ortools.linear_solver.python.model_builder")
+        """A first solve pages the solver in, which no one run should be charged for."""
+        from ortools.linear_solver.python.model_builder import Model, Solver
+
+        model = Model()
+        chosen = [model.new_bool_var(f"x{i}") for i in range(7)]
+        for i in range(7):
+            model.add(chosen[i] + chosen[i - 1] + chosen[i - 3] >= 1)
+        model.minimize(sum(chosen))
+        solver = Solver("scip")
+        solver.set_solver_specific_parameters("misc/catchctrlc=FALSE")
+        solver.solve(model)
 
     def build(self, instance: Problem) -> tuple[Model, Decoder]:
         from ortools.linear_solver.python.model_builder import Model
