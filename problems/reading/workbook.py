@@ -1,6 +1,7 @@
 """The sheets of an .xlsx workbook, as tab-separated text."""
 
 import io
+import re
 import warnings
 import zipfile
 from collections.abc import Iterable
@@ -10,9 +11,11 @@ from problems.errors import InputError
 from problems.limits import MAX_CELLS, MAX_FILE_BYTES, require_at_most
 from problems.reading.source import FileError, Source
 
+_DATA = re.compile(r"(?:^|\t)[-+\d.# ]+(?:\t|$)", re.M)  # a cell that a board might hold
+
 
 def sheets(name: str, data: bytes) -> list[Source]:
-    """A source for each visible sheet that holds anything. Its lines are the sheet's rows."""
+    """A source for each visible sheet but those of words alone. Its lines are the sheet's rows."""
     from openpyxl import load_workbook
 
     try:
@@ -35,6 +38,7 @@ def sheets(name: str, data: bytes) -> list[Source]:
     except Exception as error:  # openpyxl lets every kind through on a damaged file
         raise FileError(f"{name}: not a readable .xlsx workbook ({error})") from None
     filled = {title: text for title, text in texts.items() if text.strip()}
+    filled = {title: text for title, text in filled.items() if _DATA.search(text)} or filled
     if not filled:
         raise FileError(f"{name}: the workbook is empty")
     return [

@@ -203,6 +203,9 @@ def test_workbooks(tmp_path):
         FRAME.to_excel(path, engine="openpyxl", **options)
         assert read(Cut, path) == [CUT]
     book = openpyxl.load_workbook(path)
+    book.create_sheet("Read me")["A1"] = "Exported on day 3"
+    book.save(path)
+    assert read(Cut, path) == [CUT]
     book.active["B6"] = "=SUM(B3:B5)"
     book.save(path)
     with pytest.raises(InputError, match="line 6"):
