@@ -14,10 +14,6 @@ class Auto(Method):
 
     side = "auto"
 
-    @property
-    def summary(self) -> str:
-        return "Both sides in turn, until one has a proof."
-
     def refusal(self, instance: Problem, task: Any = "solve") -> str | None:
         return None if task == "solve" else "it only solves"
 

@@ -24,7 +24,7 @@ def imported_by(source: bytes, folder: Path) -> Helpers:
     found: dict[Path, bytes] = {}
     unread = [(source, Path())]
     while unread:
-        for name in _imports(*unread.pop()):
+        for name in _import_paths(*unread.pop()):
             for part in (name, *name.parents[:-1]):
                 for file in (Path(f"{part}.py"), part / "__init__.py"):
                     path = folder / file
@@ -34,19 +34,25 @@ def imported_by(source: bytes, folder: Path) -> Helpers:
     return tuple(sorted((str(file), content) for file, content in found.items()))
 
 
-def _imports(source: bytes, package: Path) -> Iterator[Path]:
-    """What may be modules among the names that a file imports, as paths without a suffix."""
+def imports(source: bytes) -> Iterator[tuple[int, list[str]]]:
+    """Each name that a file imports: its number of leading dots, and its dotted parts."""
     try:
         tree = ast.parse(source)
     except (SyntaxError, ValueError):  # running it will say so
         return
     for node in ast.walk(tree):
         if isinstance(node, ast.Import):
-            yield from (Path(*alias.name.split(".")) for alias in node.names)
+            yield from ((0, alias.name.split(".")) for alias in node.names)
         elif isinstance(node, ast.ImportFrom):
-            start = package.parts[: len(package.parts) + 1 - node.level] if node.level else ()
-            module = Path(*start, *(node.module or "").split("."))
-            yield from (module / alias.name for alias in node.names)
+            module = node.module.split(".") if node.module else []
+            yield from ((node.level, [*module, alias.name]) for alias in node.names)
+
+
+def _import_paths(source: bytes, package: Path) -> Iterator[Path]:
+    """What may be modules among the names that a file imports, as paths without a suffix."""
+    for dots, parts in imports(source):
+        start = package.parts[: len(package.parts) + 1 - dots] if dots else ()
+        yield Path(*start, *parts)
 
 
 class Neighbourhood:

@@ -16,8 +16,9 @@ from typing import Any, ClassVar, Self
 
 from compare import catalogue, plugins
 from compare.external import Program
+from compare.fingerprints import code_digest
 from compare.neighbours import forget_edited_modules
-from compare.pickling import code_digest, dumps_whole
+from compare.pickling import dumps_whole
 from problems import InputError, Method, Problem
 from problems.errors import brief
 

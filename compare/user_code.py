@@ -1,13 +1,17 @@
 """Telling the user's code from ours and from libraries, and pointing into it when it fails."""
 
 import re
+import sys
 import sysconfig
 import traceback
 from pathlib import Path
+from types import ModuleType
+from typing import Any
 
+OUR_PACKAGES = ("problems", "classic", "formulations", "compare")
 _ROOT = Path(__file__).parents[1]
 _NOT_THE_USERS = (
-    *(f"{_ROOT / package}/" for package in ("problems", "classic", "formulations", "compare")),
+    *(f"{_ROOT / package}/" for package in OUR_PACKAGES),
     f"{sysconfig.get_path('stdlib')}/",
     "<frozen",
     "<string>",
@@ -17,6 +21,22 @@ _NOT_THE_USERS = (
 def is_users_file(path: str) -> bool:
     installed = "site-packages" in path or "dist-packages" in path
     return bool(path) and not installed and not path.startswith(_NOT_THE_USERS)
+
+
+def module_of(definition: Any) -> ModuleType | None:
+    if isinstance(definition, ModuleType):
+        return definition
+    return sys.modules.get(getattr(definition, "__module__", None) or "")
+
+
+def place_of(module: ModuleType) -> str:
+    """Its file; for a package without one, its folder."""
+    own = vars(module)
+    return own.get("__file__") or next(iter(own.get("__path__", ())), "")
+
+
+def is_users_module(module: ModuleType) -> bool:
+    return module.__name__ == "__main__" or is_users_file(place_of(module))
 
 
 def explain(error: BaseException) -> str:

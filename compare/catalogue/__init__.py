@@ -3,11 +3,13 @@
 import functools
 import math
 from importlib import import_module
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
 from compare import plugins
 from compare.auto import Auto, Stage
+from compare.catalogue import domination_schedule
 from problems import Cut, Domination, InputError, Method, Problem, Tiling
 from problems.errors import unknown
 
@@ -64,14 +66,12 @@ def _side(problem: type[Problem], side: str, listing: str = "METHODS") -> dict[s
 
 def _stages(instance: Any, seconds: float) -> list[Stage]:
     if isinstance(instance, Domination):
-        schedule = import_module("compare.catalogue.domination_schedule").schedule(
-            instance, seconds
-        )
+        schedule = domination_schedule.schedule(instance, seconds)
     else:
         schedule = [("classic", min(seconds * 0.6, 600)), ("cpsat", math.inf)]
-    stages = []
+    stages: list[Stage] = []
     for alias, most in schedule:
         candidates = lookup(type(instance), alias).items()
         willing = ((name, m, most) for name, m in candidates if m.refusal(instance) is None)
-        stages += list(willing)[:1]
+        stages += islice(willing, 1)
     return stages

@@ -1,20 +1,21 @@
 """What makes two runs the same experiment: the method's code and settings, limits and software."""
 
-import ast
 import functools
 import hashlib
 import json
 import platform
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import asdict, dataclass
 from importlib import metadata
 from pathlib import Path
 
 from compare import catalogue
-from compare.pickling import code_digest
+from compare.fingerprints import code_digest
+from compare.neighbours import imports
 from compare.runs import Limits
 from compare.specs import Command, PluginFile, Spec
+from compare.user_code import OUR_PACKAGES
 from problems import Problem
 
 _ROOT = Path(__file__).parents[2]
@@ -101,17 +102,9 @@ def _needs(spec: Spec) -> list[str]:
 def _imported_packages(spec: PluginFile) -> list[str]:
     """The installed distributions that a plug-in imports: they may be its solver."""
     sources = [spec.file.source, *(source for _, source in spec.file.helpers)]
-    ours = {*sys.stdlib_module_names, *EVERYTHING, "problems", "classic", "formulations", "compare"}
-    modules = {module for source in sources for module in _imports(source)} - ours
+    ours = {*sys.stdlib_module_names, *EVERYTHING, *OUR_PACKAGES}
+    modules = {parts[0] for source in sources for dots, parts in imports(source) if not dots} - ours
     return sorted({name for module in modules for name in _distributions().get(module, ())})
-
-
-def _imports(source: bytes) -> Iterator[str]:
-    for node in ast.walk(ast.parse(source)):
-        if isinstance(node, ast.Import):
-            yield from (alias.name.partition(".")[0] for alias in node.names)
-        elif isinstance(node, ast.ImportFrom) and node.module and not node.level:
-            yield node.module.partition(".")[0]
 
 
 _distributions = functools.cache(metadata.packages_distributions)

@@ -9,7 +9,7 @@ from typing import Any
 from compare import user_code
 from compare.auto import Auto
 from compare.external import Program
-from compare.pickling import code_digest
+from compare.fingerprints import code_digest
 from compare.specs import Spec
 from compare.workers import system, wire
 from problems import InputError, Method, Problem
