@@ -11,7 +11,7 @@ from itertools import combinations
 import numpy as np
 
 from compare.verdicts import judge
-from problems.files import json_text
+from problems.instance_json import json_text
 from solvetwice import Cut, Domination, Tiling, generate, solve
 
 SIZES = {Tiling: 24, Cut: 9, Domination: 22}

@@ -21,7 +21,7 @@ from compare.workers.jobs import Count, ListSolutions, Solve
 from compare.workers.pool import execute, stream
 from problems import InputError, InvalidWitness, LimitReached, Problem, Skip
 from problems.errors import brief
-from problems.files import Case
+from problems.files.instances import Case
 from problems.variants import Variant
 
 # Sees the outcomes as they come, with their number if that is known, and passes them on.

@@ -7,7 +7,9 @@ from typing import Any
 from compare.runs import Run
 from compare.verdicts import Verdict
 from problems import Problem
-from problems.files import file_text
+from problems.files.instances import file_text
+from problems.hooks import rules_of, size_of
+from problems.problem import small_picture
 
 
 @dataclass(frozen=True)
@@ -22,7 +24,7 @@ class Counterexample:
 
     @property
     def cells(self) -> int:
-        return self.instance.size
+        return size_of(self.instance)
 
     @property
     def text(self) -> str:
@@ -40,15 +42,17 @@ class Counterexample:
     def _repr_html_(self) -> str:
         from problems.drawing.figure import html
 
-        draw = self.instance._small_picture
-        panels = [(f"{run.method}: {run.caption}", draw(run.witness)) for run in self.runs]
+        panels = [
+            (f"{run.method}: {run.caption}", small_picture(self.instance, run.witness))
+            for run in self.runs
+        ]
         return html(self.title, panels, self.explanation)
 
     def to_json(self) -> dict[str, Any]:
         return {
             "cells": self.cells,
             "text": self.text,
-            "rules": sorted(self.instance.rules),
+            "rules": sorted(rules_of(self.instance)),
             "reason": self.reason,
             "diagnosis": self.diagnosis,
         }

@@ -14,6 +14,7 @@ from compare.outcomes import Counterexample, Outcome
 from compare.search.coverage import Coverage
 from compare.verdicts import EXIT_STATUS, Verdict, counts_towards_whole, worst
 from problems.drawing.text import printable
+from problems.hooks import complexity_of
 
 _MOST_COUNTEREXAMPLES = 3
 
@@ -59,7 +60,9 @@ class Report:
     def counterexamples(self) -> list[Counterexample]:
         """The distinct ones, smallest first."""
         found = {(c.instance, c.reason): c for o in self.outcomes for c in o.counterexamples}
-        return sorted(found.values(), key=lambda counterexample: counterexample.instance.complexity)
+        return sorted(
+            found.values(), key=lambda counterexample: complexity_of(counterexample.instance)
+        )
 
     @property
     def summary(self) -> str:
@@ -92,7 +95,7 @@ class Report:
             lines += [line.plain for line in counterexample_lines(console, found)]
             lines.append(f"To replay: {found.replay}")
         if not lines and worst_ones:
-            smallest = min(worst_ones, key=lambda outcome: outcome.instance.complexity)
+            smallest = min(worst_ones, key=lambda outcome: complexity_of(outcome.instance))
             lines = [f"On {smallest.name}, {smallest.instance!r}:", smallest.reason]
         closing = [*(f"{note}." for note in self.notes), self.summary]
         return printable("\n".join([self.verdict + f": {blamed}" * bool(blamed), *lines, *closing]))

@@ -13,7 +13,8 @@ from problems import InputError, Problem
 from problems.arguments import integer
 from problems.errors import brief
 from problems.limits import require_at_most
-from problems.reading.documents import plain
+from problems.problem import small_picture
+from problems.schema import plain
 
 Status = Literal[
     "optimal", "feasible", "infeasible", "unknown", "skipped", "timeout", "memout", "crashed"
@@ -182,7 +183,7 @@ class Run:
     def _repr_html_(self) -> str:
         from problems.drawing.figure import html
 
-        picture = self.instance._small_picture(self.witness) if self.instance else None
+        picture = small_picture(self.instance, self.witness) if self.instance else None
         title = f"{self.method}: {self.caption} ({self.wall:.3f} s)"
         return html(title, [("", picture)], self.fault or self.note or "")
 

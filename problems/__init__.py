@@ -1,14 +1,14 @@
 """What is asked: instances, rules, checkers, readers and generators."""
 
-from problems.algorithm import algorithm
-from problems.base import Problem
-from problems.budget import Budget
+from problems.contract.algorithm import algorithm
+from problems.contract.budget import Budget
+from problems.contract.method import Method, Result
 from problems.cut.instance import Cut
 from problems.domination.instance import Domination
 from problems.errors import InputError, InvalidWitness, LimitReached, Skip
-from problems.files import read
+from problems.files.instances import read
 from problems.generating import generate, sweep
-from problems.method import Method, Result
+from problems.problem import Problem
 from problems.tiling.instance import Tiling
 from problems.tiling.pieces import Piece
 

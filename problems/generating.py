@@ -7,12 +7,13 @@ from itertools import cycle, islice
 from typing import TypeVar
 
 from problems.arguments import integer
-from problems.base import Problem, require_problem
+from problems.boards.rectangles import shapes
+from problems.boards.space import Space
 from problems.errors import InputError, unknown
-from problems.files import Case
+from problems.files.instances import Case
+from problems.hooks import families_of, require_problem, usual_families_of
 from problems.limits import MAX_CELLS, require_at_most
-from problems.rectangles import shapes
-from problems.space import Space
+from problems.problem import Problem, name_of
 
 P = TypeVar("P", bound=Problem)
 MAX_SWEEP_CELLS = 16
@@ -59,22 +60,22 @@ def random_cases(
     """The endless series behind `generate`, with names. Arguments are checked at once."""
     require_problem(problem)
     size = integer(size, "size", least=1)
-    if not problem.families:
+    if not families_of(problem):
         raise InputError(
-            f"{problem.name} has no generator; give instances, or `families` in its class"
+            f"{name_of(problem)} has no generator; give instances, or `families` in its class"
         )
-    if family is not None and family not in problem.families:
-        raise unknown(f"{problem.name} family", family, problem.families)
+    if family is not None and family not in families_of(problem):
+        raise unknown(f"{name_of(problem)} family", family, families_of(problem))
     if family != "deficient":  # the one family whose boards cost no memory for each cell
         require_at_most(size * size, MAX_CELLS, "cells")
-    names = [family] if family else problem.usual_families or list(problem.families)
+    names = [family] if family else usual_families_of(problem)
     chosen = problem.valid_rules(rules)
 
     def case(index: int) -> Case[P]:
         name = names[index % len(names)]
         rng = random.Random(f"{name} {size} {seed} {index}")
         rows, columns = _shape(rng, size) if vary else (size, size)
-        instance = problem.families[name](problem, rng, rows, columns)
+        instance = families_of(problem)[name](problem, rng, rows, columns)
         return Case(f"{name}-{size}-{seed}-{index}", instance.with_rules(chosen))
 
     return map(case, counting())
@@ -94,18 +95,22 @@ def sweep(problem: type[P], cells: int, *, rules: Iterable[str] = ()) -> Iterato
     require_problem(problem)
     require_at_most(integer(cells, "cells", least=1), MAX_SWEEP_CELLS, "cells in a sweep")
     chosen = problem.valid_rules(rules)
-    return (b.with_rules(chosen) for size in range(1, cells + 1) for b in problem.all_of_size(size))
+    return (
+        b.with_rules(chosen)
+        for size in range(1, cells + 1)
+        for b in Space().exhaustive(problem, size)
+    )
 
 
 def samples(problem: type[P], space: Space, cells: int, count: int) -> Iterator[P]:
     """The first `count` boards of the sweep at this size, then as many random ones."""
     if cells <= _MOST_SAMPLED_CELLS:
-        swept = space.exhaustive(problem, cells) if space.family else problem.all_of_size(cells)
+        swept = (space if space.family else Space()).exhaustive(problem, cells)
         yield from islice(swept, count)
-    names = [space.family] if space.family else problem.usual_families or list(problem.families)
+    names = [space.family] if space.family else usual_families_of(problem)
     rng = random.Random(cells)
     for name in islice(cycle(names), count):
-        yield problem.families[name](problem, rng, *rng.choice(shapes(cells)[:2]))
+        yield families_of(problem)[name](problem, rng, *rng.choice(shapes(cells)[:2]))
 
 
 def _shape(rng: random.Random, size: int) -> tuple[int, int]:

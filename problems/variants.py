@@ -4,7 +4,8 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
-from problems.base import Problem
+from problems.hooks import rules_of
+from problems.problem import Problem
 
 P = TypeVar("P", bound=Problem)
 
@@ -22,5 +23,5 @@ class Variant:
 
     def of(self, instance: P) -> P:
         if self.rules:
-            instance = instance.with_rules(instance.rules | instance.valid_rules(self.rules))
+            instance = instance.with_rules(rules_of(instance) | instance.valid_rules(self.rules))
         return instance.with_options(**self.options) if self.options else instance

@@ -7,7 +7,7 @@ import numpy as np
 
 from classic.jit import inline
 from problems import Cut
-from problems.graph import Node
+from problems.boards.graph import Node
 
 
 class Arrays(NamedTuple):

@@ -12,7 +12,7 @@ from classic.tiling.obstacles import wrong_area
 from classic.tiling.region import Region
 from classic.turns import Steps, finish
 from problems import Budget, Tiling
-from problems.algorithm import counter
+from problems.contract.algorithm import counter
 
 _BITS = 62  # in a word of a state or a count, so that sums and shifts never reach the sign
 _WORD = 2**_BITS - 1

@@ -6,8 +6,8 @@ from collections.abc import Hashable, Iterator
 from typing import Any
 
 from problems import Budget, InvalidWitness, LimitReached, Method, Problem, Result, algorithm
-from problems.base import objective_of, sense_of
-from problems.laziness import evaluated
+from problems.contract.laziness import evaluated
+from problems.hooks import normalised, objective_of, parts_of, sense_of
 
 
 def method(problem: type[Problem]) -> Method:
@@ -36,7 +36,7 @@ def _optima(instance: Any, budget: Budget) -> list[Any]:
         if cost < least:
             least, optima = cost, {}
         if cost == least:
-            optima[instance.parts(witness)] = copy.deepcopy(witness)
+            optima[parts_of(instance, witness)] = copy.deepcopy(witness)
     return list(optima.values())
 
 
@@ -45,7 +45,7 @@ def _valid(instance: Any, budget: Budget) -> Iterator[tuple[int, Any]]:
     for candidate in instance.all_witnesses():
         budget.require()
         try:
-            witness = instance.normalise(evaluated(candidate))
+            witness = normalised(instance, evaluated(candidate))
             cost = sense * objective_of(instance, witness)
         except InvalidWitness:
             continue

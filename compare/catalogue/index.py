@@ -7,8 +7,9 @@ from compare.catalogue import brute, published
 from compare.catalogue.schedule import schedule
 from formulations.engines import ENGINES
 from problems import Cut, Domination, InputError, Method, Problem, Tiling
+from problems.contract.method import Stage
 from problems.errors import unknown
-from problems.method import Stage
+from problems.problem import name_of
 
 PROBLEMS: dict[str, type[Problem]] = {each.name: each for each in (Tiling, Cut, Domination)}
 _PACKAGES = {"classic": "classic", **dict.fromkeys(ENGINES, "formulations")}
@@ -47,7 +48,7 @@ def lookup(problem: type[Problem], name: str) -> dict[str, Method]:
         return {name: brute.method(problem)}
     if not is_built_in(problem):
         advice = "give your own" + f", or {BRUTE}" * hasattr(problem, "all_witnesses")
-        raise InputError(f"{problem.name} has no catalogue, so no method {name!r}: {advice}")
+        raise InputError(f"{name_of(problem)} has no catalogue, so no method {name!r}: {advice}")
     if name == "published":
         return {name: published.program(problem)}
     if name in _PACKAGES:
@@ -55,13 +56,13 @@ def lookup(problem: type[Problem], name: str) -> dict[str, Method]:
     side = name.partition(".")[0]
     known = _side(problem, side) if side in _PACKAGES else {}
     if name not in known:
-        raise unknown(f"{problem.name} method", name, [*ALIASES, *methods(problem)])
+        raise unknown(f"{name_of(problem)} method", name, [*ALIASES, *methods(problem)])
     return {name: known[name]}
 
 
 @functools.cache
 def _side(problem: type[Problem], side: str, listing: str = "METHODS") -> dict[str, Method]:
-    listed = getattr(import_module(f"{_PACKAGES[side]}.{problem.name}"), listing)
+    listed = getattr(import_module(f"{_PACKAGES[side]}.{name_of(problem)}"), listing)
     return {f"{side}.{method.name}": method for method in listed if method.side == side}
 
 

@@ -4,8 +4,9 @@ import math
 from collections.abc import Callable
 
 from problems import Domination, Problem, Tiling
-from problems.method import Stage
-from problems.rectangles import sides_of
+from problems.boards.rectangles import sides_of
+from problems.contract.method import Stage
+from problems.hooks import size_of
 
 _SPARSE = 0.2  # with fewer cells blocked, only the strips get anywhere on a wide board
 _DENSE = 0.33  # with more, reductions may break a board of any width into small parts
@@ -21,7 +22,7 @@ def schedule(
     leader, rival = choose("classic"), choose("cpsat")
     if leader is None or rival is None:
         return list(filter(None, [leader, rival]))
-    cells = math.prod(sides_of(instance) or [instance.size])
+    cells = math.prod(sides_of(instance) or [size_of(instance)])
     share = _UNDERDOG if cells <= _MODEL_NODES_A_SECOND * seconds else _AFTERWARDS
     if isinstance(instance, Tiling):
         is_search = (leader.name, rival.name) == ("classic.portfolio", "cpsat.windows")

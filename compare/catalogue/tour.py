@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from problems import Cut, Domination, Problem, Tiling, generate
-from problems.files import Case
+from problems.files.instances import Case
 
 
 @dataclass(frozen=True)

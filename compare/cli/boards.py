@@ -13,7 +13,7 @@ from compare.display.terminal import console, note, show, show_json
 
 if TYPE_CHECKING:
     from compare.runs import Limits
-    from problems.reading.source import Reading
+    from problems.files.source import Reading
     from problems.variants import Variant
 
 
@@ -33,7 +33,7 @@ def verify(
     from compare.methods.plugins.user_code import explain
     from compare.methods.specs import problem_named
     from problems import InputError, InvalidWitness
-    from problems.witnesses import read_witnesses
+    from problems.files.witnesses import read_witnesses
 
     o.require_one_style(json, judge)
     cases = o.read(problem_named(problem), [file], reading, variant)
@@ -78,8 +78,9 @@ def generate(
 
     from compare.methods.specs import problem_named
     from problems import InputError
-    from problems.files import file_text, json_text
+    from problems.files.instances import file_text
     from problems.generating import random_cases
+    from problems.instance_json import json_text
 
     o.require_one_style(json, judge)
     kind = problem_named(problem)
@@ -113,6 +114,7 @@ def methods(
     from compare import catalogue
     from compare.display.tables import print_lines, table
     from compare.methods.specs import problem_named
+    from problems.problem import name_of
 
     kinds = [problem_named(problem)] if problem else list(catalogue.PROBLEMS.values())
     rows = []
@@ -120,7 +122,7 @@ def methods(
         for name, method in catalogue.methods(kind).items():
             takes = {*method.supports, *method.requires}
             record = {
-                "problem": kind.name,
+                "problem": name_of(kind),
                 "name": name,
                 "rules": [rule for rule in kind.known_rules if rule in takes],
                 "summary": method.summary,
@@ -134,7 +136,7 @@ def methods(
                 show_json(record)
                 continue
             words = [word + " (always)" * (word in method.requires) for word in sorted(takes)]
-            rows.append([kind.name, name, method.summary])
+            rows.append([name_of(kind), name, method.summary])
             if method.missing:
                 rows.append(["", "", f"  not installed: {method.missing}"])
             if words:

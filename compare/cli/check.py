@@ -13,7 +13,7 @@ from compare.cli import options as o
 
 if TYPE_CHECKING:
     from compare.runs import Limits
-    from problems.reading.source import Reading
+    from problems.files.source import Reading
     from problems.variants import Variant
 
 

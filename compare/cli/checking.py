@@ -25,7 +25,9 @@ from compare.workers.jobs import Unfinished, WarmUp
 from compare.workers.parallel import in_order
 from compare.workers.pool import execute
 from problems import Problem
-from problems.files import file_text
+from problems.files.instances import file_text
+from problems.hooks import complexity_of, rules_of
+from problems.problem import name_of
 
 _LIMIT_FLAGS = {
     "seconds": "time-limit",
@@ -65,7 +67,7 @@ class Presenter:
         else:
             report.show(console(), self.verbose, self._advice, list(self._shown.values()))
             crashes = [o.instance for o in report.outcomes if o.verdict == "error"]
-            smallest = min(crashes, key=lambda board: board.complexity, default=None)
+            smallest = min(crashes, key=lambda board: complexity_of(board), default=None)
             lines = [self._saved(smallest)] if smallest and not self.boards.is_timed else []
         if self.boards.is_search and report.verdict == "agree":
             lines.append(f"To go further: {self._further()}")
@@ -87,14 +89,15 @@ class Presenter:
         text, suffix = file_text(board)
         folder = self.folder or Path()
         path = (
-            folder / f"counterexample-{board.name}-{sha256(text.encode()).hexdigest()[:6]}{suffix}"
+            folder
+            / f"counterexample-{name_of(board)}-{sha256(text.encode()).hexdigest()[:6]}{suffix}"
         )
         try:
             folder.mkdir(parents=True, exist_ok=True)
             path.write_text(text, encoding="utf-8")
         except OSError as error:
             return f"Could not save it as {path} ({error.strerror}). The file would be:\n{text}"
-        rules = [f"--rule={rule}" for rule in sorted(board.rules)]
+        rules = [f"--rule={rule}" for rule in sorted(rules_of(board))]
         return f"Saved as {path}. To reproduce:\n  {self._command([str(path)], rules)}"
 
     def _further(self) -> str:
@@ -125,7 +128,7 @@ def tour(limits: Limits, json: bool) -> int:
     _compile(route, limits)
     for stop in route:
         boards, settings = Boards(type(stop.cases[0].instance), given=stop.cases), Settings(limits)
-        presenter = Presenter(boards.problem.name, stop.methods, boards, settings, json=json)
+        presenter = Presenter(name_of(boards.problem), stop.methods, boards, settings, json=json)
         report = run_check(boards, stop.methods, settings, presenter.observe)
         everything += report.outcomes
         if json:

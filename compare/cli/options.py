@@ -15,8 +15,8 @@ from compare.display.terminal import note
 if TYPE_CHECKING:
     from compare.runs import Limits
     from problems import Problem
-    from problems.files import Case
-    from problems.reading.source import Reading
+    from problems.files.instances import Case
+    from problems.files.source import Reading
     from problems.variants import Variant
 
 METHOD_HELP = "Such as classic, cpsat, mip, cpsat.tree[border=off] or file.py:name."
@@ -64,7 +64,7 @@ def reading(
         bool, Option("--directed", help="Graphs: `u v` is an arc, if the file does not say.")
     ] = False,
 ) -> Reading:
-    from problems.reading.source import Reading
+    from problems.files.source import Reading
 
     return Reading(format, weight, directed)
 
@@ -105,8 +105,8 @@ def read(
     problem: type[Problem], files: list[str] | None, reading: Reading, variant: Variant
 ) -> list[Case[Problem]]:
     """Every file is read before any is solved; none means standard input."""
-    from problems.accounts import accounts
-    from problems.files import STANDARD_INPUT, read_cases
+    from problems.files.accounts import accounts
+    from problems.files.instances import STANDARD_INPUT, read_cases
 
     variant = variant.checked(problem)
     if not files and sys.stdin.isatty():

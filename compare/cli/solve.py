@@ -14,8 +14,8 @@ if TYPE_CHECKING:
     from compare.runs import Limits, Run
     from compare.verdicts import Verdict
     from problems import Problem
-    from problems.files import Case
-    from problems.reading.source import Reading
+    from problems.files.instances import Case
+    from problems.files.source import Reading
     from problems.variants import Variant
 
 
@@ -49,6 +49,7 @@ def solve(
     from compare.workers.pool import prepare
     from problems import InputError
     from problems.drawing.picture import MOST_CELLS_SHOWN
+    from problems.hooks import size_of
 
     o.require_one_style(json, judge)
     first, *others = o.named(method, commands, exec_format) or ["auto"]
@@ -57,18 +58,18 @@ def solve(
     kind = problem_named(problem)
     cases = o.read(kind, files, reading, variant)
     if picture:
+        from problems.boards.rectangles import extent
         from problems.drawing.figure import require_drawable
-        from problems.rectangles import extent
 
         for case in cases:
-            require_drawable(case.instance.size, bool(extent(case.instance)), picture)
+            require_drawable(size_of(case.instance), bool(extent(case.instance)), picture)
     spec = prepare(first, kind)
     verdicts: list[Verdict] = []
     for number, case in enumerate(progress(cases, len(cases), "solving"), start=1):
         keep = (
             bool(picture)
             or judge
-            or (not no_witness and (json or case.instance.size <= MOST_CELLS_SHOWN))
+            or (not no_witness and (json or size_of(case.instance) <= MOST_CELLS_SHOWN))
         )
         run = run_method(case.instance, spec, limits, keep)
         if run.fault:
@@ -163,13 +164,14 @@ def _print_for_judge(case: Case[Problem], run: Run) -> None:
 def _print_for_people(case: Case[Problem], run: Run, no_witness: bool) -> None:
     from compare.display.tables import print_lines
     from problems.drawing.text import drawing
+    from problems.problem import small_picture
 
     show(_headline(case, run))
     if no_witness or run.checked is None or run.fault:
         return
     screen = console()
     lines = drawing(
-        case.instance._small_picture(run.witness), screen.width, screen.options.ascii_only
+        small_picture(case.instance, run.witness), screen.width, screen.options.ascii_only
     )
     if lines:
         print_lines(screen, lines)
@@ -180,11 +182,11 @@ def _print_for_people(case: Case[Problem], run: Run, no_witness: bool) -> None:
 
 def _save_picture(case: Case[Problem], run: Run, path: Path) -> None:
     from problems import InputError
-    from problems.base import picture_of
     from problems.drawing.figure import save
+    from problems.problem import name_of, picture_of
 
     picture = picture_of(case.instance, run.witness)
     if picture is None:
-        raise InputError(f"{case.instance.name} has no picture")
+        raise InputError(f"{name_of(case.instance)} has no picture")
     save(picture, path, f"{Path(case.name).name}: {run.answer}")
     note(f"wrote {path}")

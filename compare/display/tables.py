@@ -10,8 +10,9 @@ from rich.text import Text
 from compare.outcomes import Counterexample, Outcome
 from compare.runs import Run
 from compare.verdicts import EXIT_STATUS
+from problems.boards.rectangles import extent
 from problems.drawing.text import drawing, one_line, printable
-from problems.rectangles import extent
+from problems.problem import small_picture
 
 _COLOURS = {"agree": "green", "inconclusive": "yellow"}
 _SHOW_ALL_UP_TO = 40
@@ -123,7 +124,7 @@ def _timings(runs: Sequence[Run], fastest: float) -> list[str]:
 def counterexample_lines(console: Console, found: Counterexample) -> list[Text]:
     panels, is_drawn = [], not repr(found.instance).startswith("<")  # or else in the title
     for run in found.runs:
-        picture = found.instance._small_picture(run.witness)
+        picture = small_picture(found.instance, run.witness)
         lines = drawing(picture, console.width, console.options.ascii_only)
         is_drawn |= bool(lines)
         if not lines and run.witness is not None:

@@ -8,9 +8,11 @@ import threading
 from dataclasses import dataclass
 from typing import IO, Any
 
-from problems import Budget, InputError, Method, Problem, Result, exchange
+from problems import Budget, InputError, Method, Problem, Result
+from problems.boards.rectangles import sides_of
 from problems.errors import MethodFailed, brief
-from problems.rectangles import sides_of
+from problems.files import exchange
+from problems.hooks import size_of
 
 _ERROR_BYTES = 2**26  # debugging output is no fault, until it floods the disk
 _OUTPUT_BYTES = 2**20
@@ -52,7 +54,7 @@ class Program(Method):
         pass
 
     def solve(self, instance: Problem, budget: Budget) -> Result:
-        cap = _OUTPUT_BYTES + _OUTPUT_BYTES_PER_CELL * instance.size
+        cap = _OUTPUT_BYTES + _OUTPUT_BYTES_PER_CELL * size_of(instance)
         format = self._format_for(instance)
         sent = exchange.input_text(instance, format) or ""
         output = self._run(sent, cap, budget)

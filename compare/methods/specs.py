@@ -21,8 +21,9 @@ from compare.methods.plugins.children import share_with_children
 from compare.methods.plugins.imports import forget_edited_modules
 from compare.methods.plugins.pickling import Pickled
 from compare.methods.programs import Program
-from problems import InputError, Method, Problem, exchange
+from problems import InputError, Method, Problem
 from problems.errors import brief, unknown
+from problems.files import exchange
 
 MethodLike = str | Method | Callable[..., Any]
 _COMMAND = re.compile(r"exec(?:\.(?!py:)(?P<format>\w+))?:(?P<line>.*)", re.S)

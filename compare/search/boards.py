@@ -8,10 +8,12 @@ from typing import Any
 from compare.search.panel import Panel
 from problems import InputError, Problem
 from problems.arguments import integer
-from problems.files import Case
+from problems.boards.space import Space
+from problems.files.instances import Case
 from problems.generating import MAX_SWEEP_CELLS, random_cases
+from problems.hooks import space_of
 from problems.limits import require_at_most
-from problems.space import Space
+from problems.problem import name_of
 from problems.variants import Variant
 
 _DRAWS_A_BOARD = 50  # to find one that a program can read
@@ -37,8 +39,8 @@ class Boards:
                 integer(self.sweep, "cells", least=1), MAX_SWEEP_CELLS, "cells in a sweep"
             )
             sizes = range(1, self.sweep + 1)
-            if not any(any(self.problem.search_space.exhaustive(self.problem, n)) for n in sizes):
-                raise InputError(f"{self.problem.name} has no boards to sweep; give instances")
+            if not any(any(space_of(self.problem).exhaustive(self.problem, n)) for n in sizes):
+                raise InputError(f"{name_of(self.problem)} has no boards to sweep; give instances")
         if self.is_search:  # whose arguments are those of a generator
             random_cases(
                 self.problem, size=1 if self.size is None else self.size, family=self.family
@@ -46,7 +48,7 @@ class Boards:
 
     @property
     def spaces(self) -> Sequence[Space]:
-        return self.narrower or [self.problem.search_space]
+        return self.narrower or [space_of(self.problem)]
 
     @property
     def is_search(self) -> bool:

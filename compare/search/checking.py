@@ -13,7 +13,7 @@ from compare.search.panel import Panel, Trial
 from compare.search.shrinking import Shrinker
 from compare.verdicts import shared_engine_notes
 from problems import Problem
-from problems.files import Case
+from problems.files.instances import Case
 
 SHRINK_SECONDS = 10.0
 _TRIALS_KEPT = 200  # of those that fail and of the others, to see what a wrong method behaves like

@@ -6,8 +6,9 @@ from pathlib import Path
 from typing import TypedDict
 
 from compare.search.subjects import Subject, measurements
-from problems import Problem, exchange
+from problems import Problem
 from problems.errors import counted
+from problems.files import exchange
 
 
 class Coverage(TypedDict):

@@ -9,6 +9,7 @@ from compare.search.panel import Trial
 from compare.workers.jobs import Diagnose, Solve, SolveWithoutPresolve, Unfinished
 from compare.workers.pool import execute
 from problems.generating import random_cases
+from problems.hooks import rules_of
 
 SOLVER_FAULT = "suspected solver fault"
 _SECONDS = 10.0
@@ -49,7 +50,7 @@ def _bad_decoder(trial: Trial, spec: Spec, limits: Limits) -> str | None:
     if not catalogue.is_built_in(problem):
         return None
     reference = Catalogued(name=catalogue.SIDES[0])
-    cases = random_cases(problem, size=_SAMPLE_SIDE, rules=trial.instance.rules, vary=True)
+    cases = random_cases(problem, size=_SAMPLE_SIDE, rules=rules_of(trial.instance), vary=True)
     solved = invalid = 0
     for board in [trial.instance, *(case.instance for case in islice(cases, _SAMPLE_BOARDS))]:
         run, truth = (execute(Solve(each, board, limits, False)) for each in (spec, reference))

@@ -26,8 +26,9 @@ from compare.workers.parallel import in_order
 from compare.workers.pool import execute
 from problems import Problem
 from problems.arguments import integer
-from problems.files import Case
-from problems.rectangles import sides_of
+from problems.boards.rectangles import sides_of
+from problems.files.instances import Case
+from problems.hooks import families_of, space_of
 from problems.variants import Variant
 
 _BATCH = 32  # boards of a sweep
@@ -131,7 +132,7 @@ class Examination:
             yield f"Drawn by a Hypothesis strategy from seed {self._settings.limits.seed}."
         if self._hunt:
             graphs = any(subject.saw_graphs for subject in self._subjects)
-            kind = "; no graphs" * ("graph" in boards.problem.families and not graphs)
+            kind = "; no graphs" * ("graph" in families_of(boards.problem) and not graphs)
             seed = self._settings.limits.seed
             yield f"Searched for {self._hunt.spent:.0f} s from seed {seed}{kind}."
 
@@ -160,14 +161,14 @@ class Examination:
             subject.format = spec.drawn_format
         if subject.format == "judge":
             longest = self._longest_side()
-            contest = boards.problem.search_space.contest_sides or range(1, longest + 1)
+            contest = space_of(boards.problem).contest_sides or range(1, longest + 1)
             longest = boards.size or min(contest[-1], longest)
             subject.sides = range(min(contest[0], longest), longest + 1)
         return subject
 
     def _longest_side(self) -> int:
         problem = self._boards.problem
-        return self._boards.size or problem.search_space.longest_side or problem.search_size
+        return self._boards.size or space_of(problem).longest_side or problem.search_size
 
     def _scope(self) -> Scope:
         problem, variant = self._boards.problem, self._boards.variant.checked(self._boards.problem)

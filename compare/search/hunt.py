@@ -18,8 +18,9 @@ from compare.verdicts import judge
 from compare.workers.jobs import Probe, Solve, Unfinished
 from compare.workers.parallel import in_order
 from compare.workers.pool import execute
-from formulations.engines.probing import Probed
+from formulations.analysis.probing import Probed
 from problems import Problem
+from problems.hooks import rules_of
 
 SEARCH_SECONDS = 30.0
 _BOARDS_IN_A_SEARCH = 30  # one board gets this part of the search's time, and at least a second
@@ -155,7 +156,9 @@ class Hunt:
 
     def _is_wanted(self, subject: Subject, step: Step) -> bool:
         failed = self._failed
-        if failed and (step.cells > _FURTHER_CELLS or step.instance.rules != failed.instance.rules):
+        if failed and (
+            step.cells > _FURTHER_CELLS or rules_of(step.instance) != rules_of(failed.instance)
+        ):
             return False
         return not subject.is_beyond_reach(step)
 

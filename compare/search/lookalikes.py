@@ -11,6 +11,7 @@ from compare.search.panel import Panel, Trial
 from compare.workers.jobs import Solve
 from compare.workers.pool import execute
 from problems import InvalidWitness, Problem
+from problems.hooks import rules_of
 
 # On fewer boards, many a mistake looks like some other rule.
 _FEWEST_BOARDS, _FEWEST_FAILURES = 10, 2
@@ -45,7 +46,7 @@ def lookalikes(
         answers = [
             (t.specs.index(suspect) in t.judgement.suspects, run, t.instance)
             for t in trials
-            if suspect in t.specs and t.instance.rules == stated
+            if suspect in t.specs and rules_of(t.instance) == stated
             if (run := t.runs[t.specs.index(suspect)]).proved
         ]
         answers.sort(key=lambda answer: not answer[0])  # to fail fast

@@ -8,7 +8,8 @@ from compare.search.subjects import Subject
 from compare.workers.jobs import Solve
 from compare.workers.pool import execute
 from problems import Problem
-from problems.space import Space
+from problems.boards.space import Space
+from problems.hooks import space_of
 from problems.variants import Variant
 
 _EXAMPLE_SECONDS = 2.0
@@ -18,7 +19,7 @@ def narrower_spaces(
     problem: type[Problem], subjects: Sequence[Subject], variant: Variant, limits: Limits
 ) -> tuple[Space, ...]:
     """Those that a method takes; none if one of them takes the usual boards."""
-    usual = problem.search_space
+    usual = space_of(problem)
 
     def takes(subject: Subject, space: Space) -> bool:
         words = next(subject.variants(problem, frozenset(variant.rules), False), frozenset())

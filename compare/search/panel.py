@@ -11,6 +11,8 @@ from compare.verdicts import Judgement, judge, judge_counts, only_engine
 from compare.workers.jobs import Count, Solve, SolveBatch
 from compare.workers.pool import execute, prepare
 from problems import InputError, Problem
+from problems.hooks import rules_of
+from problems.problem import name_of
 
 _REFEREE_SECONDS = 2.0
 _BATCH_SECONDS = 1.0  # for each run in a batch; a slower one is done again by itself
@@ -69,7 +71,7 @@ class Panel:
         board = repr(instance)
         if board.startswith("<"):
             board = f"{type(instance).__name__}.from_json({instance.to_json()})"
-            board += f".with_rules({sorted(instance.rules)})" * bool(instance.rules)
+            board += f".with_rules({sorted(rules_of(instance))})" * bool(rules_of(instance))
         more = ", counts=True" * self.counts + f", seed={self.limits.seed}" * bool(self.limits.seed)
         return f"crosscheck({board}, [{', '.join(spec.expression for spec in self.specs)}]{more})"
 
@@ -171,7 +173,7 @@ def assemble(
         joining = list(catalogue.references(problem)) if len(named) < 2 else []
     others = [Catalogued(name=name) for name in joining if name not in [s.label for s in named]]
     if not named and not others:
-        raise InputError(f"{problem.name} has no catalogue: name the methods to compare")
+        raise InputError(f"{name_of(problem)} has no catalogue: name the methods to compare")
     return Panel((*named, *others), limits, len(named), counts, asks_referee=True)
 
 

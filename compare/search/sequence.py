@@ -15,8 +15,9 @@ from random import Random
 from typing import Any, NamedTuple
 
 from problems import Problem
-from problems.rectangles import sides_of
-from problems.space import Generator, Space, usual
+from problems.boards.rectangles import sides_of
+from problems.boards.space import Generator, Space, usual
+from problems.hooks import space_of
 from problems.variants import Variant
 
 Words = frozenset[str]  # rules and features
@@ -80,7 +81,7 @@ class Scope(NamedTuple):
 
     @property
     def space(self) -> Space:
-        return self.narrower[0] if self.narrower else self.problem.search_space
+        return self.narrower[0] if self.narrower else space_of(self.problem)
 
 
 class _Turn(NamedTuple):
@@ -251,7 +252,7 @@ def _drawn(
 
 def _dressed(scope: Scope, board: Problem, words: Words, rng: Random) -> Problem:
     rules = words.intersection(board.known_rules)
-    board = board.search_space.with_features(scope.space.fitted(board), words - rules, rng)
+    board = space_of(type(board)).with_features(scope.space.fitted(board), words - rules, rng)
     return scope.options.of(Variant(rules).of(board))
 
 

@@ -9,8 +9,9 @@ from collections.abc import Hashable, Iterable, Iterator
 from compare.runs import Run
 from compare.search.panel import Panel, Trial
 from problems import Problem
+from problems.boards.rectangles import sides_of
 from problems.generating import samples
-from problems.rectangles import sides_of
+from problems.hooks import complexity_of, rules_of, size_of, space_of
 
 _RESTART_CELLS = 16
 _RESTART_SAMPLES = 40
@@ -35,9 +36,9 @@ class Shrinker:
         slowest = max(trial.runs[i].wall for i in cast)
         panel = self._panel.only([trial.specs[i] for i in cast], seconds=max(0.5, 3 * slowest))
         search = _Search(panel, trial, cast, self._seconds)
-        key = (search.failure, trial.specs[suspect], trial.instance.rules)
+        key = (search.failure, trial.specs[suspect], rules_of(trial.instance))
         known = self._smallest.get(key)
-        if known is not None and known.complexity <= trial.instance.complexity:
+        if known is not None and complexity_of(known) <= complexity_of(trial.instance):
             return known
         search.descend()
         # Local moves can strand on a board with no failing neighbour; a smaller one may still fail.
@@ -62,19 +63,19 @@ class _Search:
         self._patience = min(self._deadline, time.perf_counter() + share * self._seconds)
 
     def descend(self) -> None:
-        size = self.best.size
+        size = size_of(self.best)
         self.allow(_STALL_SHARE)
         while self.step_to_first(self.best.smaller(self._witnesses())):
-            if self.best.size < size:
-                size = self.best.size
+            if size_of(self.best) < size:
+                size = size_of(self.best)
                 self.allow(_STALL_SHARE)
 
     def step_to_first(self, candidates: Iterable[Problem]) -> bool:
-        bar = self.best.complexity
+        bar = complexity_of(self.best)
         for candidate in candidates:
             if time.perf_counter() > self._patience:
                 return False
-            if candidate.complexity >= bar or candidate in self._tried:
+            if complexity_of(candidate) >= bar or candidate in self._tried:
                 continue
             self._tried.add(candidate)
             trial = self._panel.try_on(candidate)
@@ -100,9 +101,9 @@ def _crashes(runs: Iterable[Run]) -> int:
 
 def _tiny_boards(instance: Problem, keeps_kind: bool) -> Iterator[Problem]:
     """A plain graph always keeps its kind: what reads graphs may not read boards."""
-    usual = instance.search_space
+    usual = space_of(type(instance))
     narrower = usual.narrower if keeps_kind or not sides_of(instance) else ()
     space = next((each for each in narrower if each.holds(instance)), usual)
-    for cells in range(1, min(instance.size, _RESTART_CELLS + 1)):
+    for cells in range(1, min(size_of(instance), _RESTART_CELLS + 1)):
         for board in samples(type(instance), space, cells, _RESTART_SAMPLES):
-            yield board.with_rules(instance.rules)
+            yield board.with_rules(rules_of(instance))

@@ -10,9 +10,10 @@ from compare.runs import Run
 from compare.search.sequence import Step, Words
 from compare.workers.jobs import Declared
 from problems import Problem
+from problems.boards.graph_problem import GraphProblem
+from problems.boards.rectangles import extent, sides_of
 from problems.errors import counted
-from problems.graph_problem import GraphProblem
-from problems.rectangles import extent, sides_of
+from problems.hooks import features_of, rules_of, size_of
 
 
 @dataclass(eq=False)
@@ -79,19 +80,20 @@ class Subject:
 
     def is_given(self, step: Step) -> bool:
         board = step.instance
-        if self.retired or not self.declares(board.rules | board.features):
+        if self.retired or not self.declares(rules_of(board) | features_of(board)):
             return False
         return (self.sides is None or max(step.shape) in self.sides) and self.spec.reads(board)
 
     def is_beyond_reach(self, step: Step) -> bool:
         """After one miss on a like board that was no larger, or several on others."""
-        words = step.instance.rules | step.instance.features
+        words = rules_of(step.instance) | features_of(step.instance)
 
         def likeness(miss: Step) -> float:
             if min(miss.shape) > min(step.shape) or miss.forcing < step.forcing:
                 return 1 / 12
             is_like = (
-                miss.lane == step.lane and miss.instance.rules | miss.instance.features <= words
+                miss.lane == step.lane
+                and rules_of(miss.instance) | features_of(miss.instance) <= words
             )
             return 1 / (1 if is_like and not step.forcing else 3)
 
@@ -106,10 +108,10 @@ class Subject:
         elif settled:
             self.boards += 1
             self.saw_graphs |= not sides_of(instance)
-            self.tried |= instance.rules | instance.features
+            self.tried |= rules_of(instance) | features_of(instance)
             shown = measurements(instance)
-            if instance.size > self.most_cells:
-                self.most_cells, self.largest = instance.size, shown
+            if size_of(instance) > self.most_cells:
+                self.most_cells, self.largest = size_of(instance), shown
             side = max(sides_of(instance), default=0)
             if side > self.longest_side or (
                 side == self.longest_side > 0 and shown == self.largest
@@ -122,12 +124,12 @@ class Subject:
         elif not skipped:
             self._broken.add(step.lane)
         if step.completes and step.lane in self._begun - self._broken:
-            rules = " + ".join(sorted(step.instance.rules))
+            rules = " + ".join(sorted(rules_of(step.instance)))
             self.exhausted[step.lane] = step.completes + f" under {rules}" * bool(rules)
 
 
 def measurements(instance: Problem) -> str:
     if isinstance(instance, GraphProblem):
-        return extent(instance) or f"of {counted(instance.size, 'node')}"
+        return extent(instance) or f"of {counted(size_of(instance), 'node')}"
     unit = " characters" * (type(instance).size is Problem.size)
-    return extent(instance) or f"of size {instance.size}{unit}"
+    return extent(instance) or f"of size {size_of(instance)}{unit}"

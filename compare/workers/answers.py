@@ -8,10 +8,10 @@ from compare.methods.plugins import user_code
 from compare.runs import Run, amended
 from problems import InputError, InvalidWitness, Problem, Result
 from problems.arguments import integer
-from problems.base import objective_of, sense_of
+from problems.contract.method import Status
 from problems.errors import Malformed, MethodFailed
-from problems.method import Status
-from problems.reading.documents import plain
+from problems.hooks import normalised, objective_of, sense_of
+from problems.schema import plain
 
 
 def checked_run(instance: Problem, result: Any, blank: Run, keep_witness: bool) -> Run:
@@ -99,7 +99,7 @@ def _whole_bound(bound: Any, sense: int) -> int:
 
 def _checked(instance: Problem, witness: Any, run: Run) -> Run:
     try:
-        run = amended(run, witness=instance.normalise(witness))
+        run = amended(run, witness=normalised(instance, witness))
         objective = objective_of(instance, run.witness)
     except Malformed as error:
         return amended(run, fault=str(error), malformed=True)

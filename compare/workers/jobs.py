@@ -12,14 +12,23 @@ from compare.methods.specs import Spec
 from compare.runs import Limits, Run, amended
 from compare.workers.answers import checked_run, salvaged
 from compare.workers.quiet import OUR_GROUP
-from formulations.engines.diagnosis import rejecting_lines
+from formulations.analysis.diagnosis import rejecting_lines
+from formulations.analysis.probing import Probed, probe
 from formulations.engines.interface import Export
-from formulations.engines.probing import Probed, probe
 from problems import Budget, InvalidWitness, Method, Problem, Result, Skip
-from problems.base import objective_of, sense_of, signed
+from problems.contract.laziness import evaluated
+from problems.contract.method import Ability
 from problems.errors import brief
-from problems.laziness import evaluated
-from problems.method import Ability
+from problems.hooks import (
+    normalised,
+    objective_of,
+    packed,
+    parts_of,
+    rules_of,
+    sense_of,
+    signed,
+    unpacked,
+)
 
 Reply = TypeVar("Reply")
 Emit = Callable[[Any], None]
@@ -74,7 +83,7 @@ class Job(Generic[Reply]):
         """In the worker, off the clock: the record of the run, and what else to send back."""
         return blank, answer
 
-    def salvage(self, run: Run, value: int | None, bound: int | None, packed: Any) -> Run:
+    def salvage(self, run: Run, value: int | None, bound: int | None, sent: Any) -> Run:
         """In the caller: the run, given the best that its method handed in, as costs."""
         return run
 
@@ -142,19 +151,19 @@ class Solve(Job[Run]):
         run = checked_run(self.instance, answer, blank, self.keep_witness)
         if run.witness is None:
             return run, None
-        return amended(run, witness=None), self.instance.packed(run.witness)
+        return amended(run, witness=None), packed(self.instance, run.witness)
 
-    def salvage(self, run: Run, value: int | None, bound: int | None, packed: Any) -> Run:
+    def salvage(self, run: Run, value: int | None, bound: int | None, sent: Any) -> Run:
         run = amended(run, sense=sense_of(self.instance))
         answered = run.status in ("optimal", "feasible", "infeasible", "skipped")
         if answered or run.fault or run.checked is not None:
             return run
-        witness = None if packed is None else self.instance.unpacked(packed)
+        witness = None if sent is None else unpacked(self.instance, sent)
         value, bound = signed(run.sense, value), signed(run.sense, bound)
         return salvaged(self.instance, run, value, bound, witness)
 
     def reply(self, run: Run, product: Any) -> Run:
-        witness = run.witness if product is None else self.instance.unpacked(product)
+        witness = run.witness if product is None else unpacked(self.instance, product)
         wanted = self.keep_witness or run.fault
         return amended(run, witness=witness if wanted else None, instance=self.instance)
 
@@ -165,7 +174,7 @@ class Solve(Job[Run]):
         witness = evaluated(result.witness)
         if type(witness) not in (list, tuple, set, frozenset, np.ndarray):
             with suppress(InvalidWitness):  # the checker will say so
-                witness = self.instance.normalise(witness)
+                witness = normalised(self.instance, witness)
         return result if witness is result.witness else replace(result, witness=witness)
 
 
@@ -226,13 +235,13 @@ class Count(Job[Run]):
 
         def take(witness: Any) -> None:
             nonlocal total
-            witness = self.instance.normalise(evaluated(witness))
+            witness = normalised(self.instance, evaluated(witness))
             values.add(objective_of(self.instance, witness))
             if len(values) > 1:
                 raise InvalidWitness(f"the solutions differ in value: {values}")
             total += 1
             if self.spec.is_plugin and not method.builds_model:  # an engine lists each once
-                seen.add(self.instance.parts(witness))
+                seen.add(parts_of(self.instance, witness))
                 if len(seen) < total:
                     raise InvalidWitness(f"it lists {brief(witness)} twice")
             emit(witness)
@@ -307,6 +316,6 @@ class Probe(Job[Probed]):
     def reply(self, run: Run, product: Any) -> Probed:
         found = super().reply(run, product)
         leads = [
-            self.problem.from_json(lead).with_rules(self.instance.rules) for lead in found.leads
+            self.problem.from_json(lead).with_rules(rules_of(self.instance)) for lead in found.leads
         ]
         return found._replace(leads=leads)

@@ -17,6 +17,7 @@ from compare.workers import quiet, system
 from compare.workers.jobs import Job
 from compare.workers.status import Phase, Status
 from problems import InputError, Method, Problem
+from problems.problem import name_of
 
 Candidates = dict[str, tuple[Method, str]]  # by name: a method and its identity
 _MOST_REFUSALS = 20
@@ -42,15 +43,17 @@ class Loader:
             raise InputError(f"cannot load {spec.name}: {user_code.explain(error)}") from None
         candidates, errors = {}, []
         for name, method in loaded.items():
-            if method.problem and method.problem.name != problem.name:
-                raise InputError(f"{name} solves {method.problem.name}, not {problem.name}")
+            if method.problem and name_of(method.problem) != name_of(problem):
+                raise InputError(f"{name} solves {name_of(method.problem)}, not {name_of(problem)}")
             try:
                 configured = method.configure(**dict(spec.settings))
                 candidates[name] = configured, identity_of(configured)
             except InputError as error:
                 errors.append(f"{name}: {error}")
         if not candidates:
-            raise InputError(errors[0] if errors else f"{problem.name} has no {spec.name} method")
+            raise InputError(
+                errors[0] if errors else f"{name_of(problem)} has no {spec.name} method"
+            )
         return candidates
 
     def is_warm(self, identity: str) -> bool:

@@ -21,11 +21,11 @@ from compare.workers.jobs import Declared, Job, Solve
 from compare.workers.loading import Candidates, Loader, as_seen_by
 from compare.workers.status import Phase, Status
 from problems import Budget, InvalidWitness, LimitReached, Method, Problem, Skip
-from problems.base import sense_of, signed
-from problems.budget import MB, resident_bytes
+from problems.contract.budget import MB, resident_bytes
+from problems.contract.laziness import evaluated
+from problems.contract.method import Stage
 from problems.errors import MethodFailed
-from problems.laziness import evaluated
-from problems.method import Stage
+from problems.hooks import normalised, packed, sense_of, signed
 
 _RELEASE_ABOVE = 8 * MB
 _RETIRE_ABOVE = 256 * MB  # kept after runs, so leaked by something
@@ -184,15 +184,15 @@ class Performer:
         self._status.note(signed(sense, value), signed(sense, bound))
         if witness is not None:
             with suppress(InvalidWitness):  # no solution is lost with what has no standard form
-                standard = job.instance.normalise(evaluated(witness))
-                self._tell(wire.Incumbent(job.instance.packed(standard)))
+                standard = normalised(job.instance, evaluated(witness))
+                self._tell(wire.Incumbent(packed(job.instance, standard)))
 
     def _emit(self, job: Job[Any], budget: Budget, witness: Any) -> None:
         """The consumer's time is not the method's."""
         spent = time.monotonic() - self._status.since
         self._status.enter(Phase.WAITING)
         with budget._paused():
-            self._tell(wire.Solution(job.instance.packed(witness)))
+            self._tell(wire.Solution(packed(job.instance, witness)))
             wire.receive(self._channel)
         self._status.enter(Phase.RUNNING, spent)
 

@@ -25,6 +25,7 @@ from compare.workers.status import Phase, Status
 from compare.workers.system import kill_descendants
 from compare.workers.watch import POLL_SECONDS, Watch
 from problems import InputError
+from problems.hooks import unpacked
 
 IMPORT_SECONDS = 15.0  # for a plug-in to load, unless the time limit is longer
 
@@ -99,10 +100,10 @@ class Worker:
                     case wire.Refused(reason):
                         self.reusable = self.owner is None
                         raise InputError(reason)
-                    case wire.Incumbent(packed):
-                        self._incumbent = packed
-                    case wire.Solution(packed):
-                        yield job.instance.unpacked(packed)
+                    case wire.Incumbent(sent):
+                        self._incumbent = sent
+                    case wire.Solution(sent):
+                        yield unpacked(job.instance, sent)
                         wire.send(self._channel, pickle.dumps(None))
             return self._lost(watch, *breach, self._place()), None
         except (EOFError, ConnectionError):

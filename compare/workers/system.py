@@ -13,7 +13,7 @@ import time
 
 import psutil
 
-from problems.budget import own_file
+from problems.contract.budget import own_file
 
 _ON_LINUX = sys.platform == "linux"
 _PR_SET_CHILD_SUBREAPER = 36

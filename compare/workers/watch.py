@@ -12,7 +12,7 @@ import psutil
 from compare import runs
 from compare.runs import Limits, Run
 from compare.workers.status import Phase, Status
-from problems.budget import MB
+from problems.contract.budget import MB
 
 POLL_SECONDS = 0.02
 _CHECK_SECONDS = 300.0

@@ -6,8 +6,8 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
 from problems import InputError
+from problems.boards.graph import Node
 from problems.errors import brief, listing, unknown
-from problems.graph import Node
 
 if TYPE_CHECKING:
     from ortools.sat.python.cp_model import CpModel, LiteralT

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
 from problems.arguments import Cell
-from problems.rectangles import motions
+from problems.boards.rectangles import motions
 
 if TYPE_CHECKING:
     from ortools.sat.python.cp_model import CpModel, IntVar

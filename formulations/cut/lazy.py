@@ -10,7 +10,7 @@ from formulations.cut.strengthening import SWITCHES, strengthen
 from formulations.engines.cpsat.driver import CpSatMethod
 from formulations.engines.cpsat.session import Session, new_model
 from problems import Cut, Result
-from problems.graph import Node
+from problems.boards.graph import Node
 
 if TYPE_CHECKING:
     from ortools.sat.python.cp_model import IntVar

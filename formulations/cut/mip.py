@@ -9,7 +9,7 @@ from formulations.cut.sides import FEATURES, balanced_sums, part, walk
 from formulations.engines.interface import Decoder
 from formulations.engines.mip import mip, unsafe_total
 from problems import Cut
-from problems.graph import Node
+from problems.boards.graph import Node
 
 if TYPE_CHECKING:
     from ortools.linear_solver.python.model_builder import Model

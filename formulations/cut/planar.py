@@ -6,7 +6,7 @@ from itertools import pairwise, product
 from typing import TYPE_CHECKING
 
 from problems import Cut
-from problems.graph import Node
+from problems.boards.graph import Node
 
 if TYPE_CHECKING:
     from ortools.sat.python.cp_model import CpModel, IntVar

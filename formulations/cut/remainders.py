@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from problems import Cut
-from problems.graph import Node
+from problems.boards.graph import Node
 
 if TYPE_CHECKING:
     from ortools.sat.python.cp_model import CpModel, IntVar

@@ -11,7 +11,7 @@ from formulations.cut.sides import FEATURES, balanced_sums
 from formulations.engines.interface import Decoder
 from formulations.engines.maxsat.driver import maxsat
 from problems import Cut
-from problems.graph import Node
+from problems.boards.graph import Node
 
 if TYPE_CHECKING:
     from pysat.formula import WCNF

@@ -8,7 +8,7 @@ from formulations.engines.cpsat.counting import off_the_record
 from formulations.engines.cpsat.session import LEAN
 from formulations.engines.interface import Decoder
 from problems import Cut
-from problems.graph import Node
+from problems.boards.graph import Node
 
 if TYPE_CHECKING:
     from ortools.sat.python.cp_model import CpModel, IntVar, LinearExprT

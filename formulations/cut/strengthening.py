@@ -11,7 +11,7 @@ from formulations.cut.planar import add_border, add_chequer, is_plane_bisection
 from formulations.cut.remainders import add_remainders
 from formulations.cut.sides import balanced_sums
 from problems import Cut
-from problems.graph import Node
+from problems.boards.graph import Node
 
 if TYPE_CHECKING:
     from ortools.sat.python.cp_model import CpModel, IntVar

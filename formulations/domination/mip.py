@@ -8,7 +8,7 @@ from formulations.domination.pieces import EVERYTHING, fewest_guards, guards, oc
 from formulations.engines.interface import Decoder
 from formulations.engines.mip import mip, unsafe_total
 from problems import Domination
-from problems.graph import Node
+from problems.boards.graph import Node
 
 if TYPE_CHECKING:
     from ortools.linear_solver.python.model_builder import Model

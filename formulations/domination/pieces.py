@@ -9,7 +9,7 @@ from formulations.blocks.connectivity import add_connected
 from formulations.blocks.symmetry import break_symmetry
 from formulations.engines.interface import Decoder
 from problems import Domination
-from problems.graph import Node
+from problems.boards.graph import Node
 
 if TYPE_CHECKING:
     from ortools.sat.python.cp_model import CpModel, IntVar

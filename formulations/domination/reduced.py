@@ -10,8 +10,8 @@ from formulations.engines.cpsat.driver import CpSatFormulation
 from formulations.engines.cpsat.session import LEAN
 from formulations.engines.interface import Decoder
 from problems import Domination, Problem
-from problems.method import Ability
-from problems.rectangles import sides_of
+from problems.boards.rectangles import sides_of
+from problems.contract.method import Ability
 
 if TYPE_CHECKING:
     from ortools.sat.python.cp_model import CpModel

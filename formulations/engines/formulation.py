@@ -23,9 +23,10 @@ from formulations.engines.interface import (
     Solution,
 )
 from problems import Budget, InputError, InvalidWitness, Method, Problem, Result, Skip
-from problems.base import objective_of, sense_of, signed
-from problems.laziness import evaluated
-from problems.method import Ability
+from problems.contract.laziness import evaluated
+from problems.contract.method import Ability
+from problems.hooks import objective_of, sense_of, signed
+from problems.problem import name_of
 
 FOLLOW_UP = "follow_up"
 
@@ -233,10 +234,10 @@ def require_sense(instance: Problem, has_objective: bool, sense: int) -> None:
     if not has_objective:
         raise InvalidModel(f"the model has no objective: call {call}")
     if sense == 1 and maximises:
-        raise InvalidModel(f"the model minimises, but {instance.name} maximises: call {call}")
+        raise InvalidModel(f"the model minimises, but {name_of(instance)} maximises: call {call}")
     if sense == -1 and not maximises:
         raise InvalidModel(
-            f"the model maximises, but {instance.name} minimises: call {call}; or, if more is "
+            f"the model maximises, but {name_of(instance)} minimises: call {call}; or, if more is "
             "better in a problem of your own, put `maximises = True` in its class"
         )
 

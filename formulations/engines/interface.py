@@ -9,8 +9,8 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from problems import Problem
+from problems.contract.method import Status
 from problems.errors import MethodFailed
-from problems.method import Status
 
 Decoder = Callable[[Any], Any]  # from a solver that holds a solution to a witness
 Emit = Callable[[Any], None]

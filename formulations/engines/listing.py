@@ -6,6 +6,7 @@ from typing import Any
 
 from formulations.engines.interface import Decoder, Emit, Progress, Search
 from problems import LimitReached, Problem
+from problems.hooks import parts_of
 
 
 class ExcludingSearch(Search):
@@ -21,7 +22,7 @@ class ExcludingSearch(Search):
         while response.status == "optimal" and response.value == first.value:
             response.solver.read.clear()
             witness = decode(response.solver)
-            if (parts := instance.parts(witness)) not in seen:
+            if (parts := parts_of(instance, witness)) not in seen:
                 seen.add(parts)
                 emit(witness)
             if not response.solver.read:

@@ -15,7 +15,7 @@ from formulations.tiling.region import (
     too_large,
 )
 from problems import Tiling
-from problems.rectangles import motions
+from problems.boards.rectangles import motions
 
 if TYPE_CHECKING:
     from ortools.sat.python.cp_model import CpModel

@@ -13,7 +13,7 @@ from formulations.engines.cpsat.driver import CpSatMethod
 from formulations.engines.cpsat.session import LEAN, Session, new_model
 from formulations.tiling.region import add_area, add_exact_cover, lay, too_large
 from problems import Result, Tiling
-from problems.method import Status
+from problems.contract.method import Status
 
 _BLOCK = 12  # the side of the square that one window finishes
 _LOOK_AHEAD = 2  # how far round the block the window must also be able to cover

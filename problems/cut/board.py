@@ -9,10 +9,10 @@ from types import MappingProxyType
 from typing import Any, Self
 
 from problems.arguments import integer, table
+from problems.boards.graph import Grid, Network, Node, node_weights
+from problems.boards.graph_problem import GraphProblem
 from problems.drawing.picture import PLAIN, Picture
 from problems.errors import InputError, brief
-from problems.graph import Grid, Network, Node, node_weights
-from problems.graph_problem import GraphProblem
 from problems.limits import require_exact_total
 
 _PERCENTAGE = re.compile(r"\s*([0-9]{1,9}(?:\.[0-9]{0,20})?|\.[0-9]{1,20})\s*%\s*")

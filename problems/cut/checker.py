@@ -2,9 +2,9 @@
 
 from itertools import pairwise
 
+from problems.boards.graph import Node
 from problems.cut.board import CutBoard
 from problems.errors import InvalidWitness, listing
-from problems.graph import Node
 
 
 def check(cut: CutBoard, part: list[Node]) -> int:

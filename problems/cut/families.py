@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterator
 from itertools import product
 from random import Random
 
+from problems.boards.graph import Grid, Network, Node, random_network
+from problems.boards.rectangles import shapes
 from problems.cut.board import CutBoard
-from problems.graph import Grid, Network, Node, random_network
-from problems.rectangles import shapes
 
 MOST = 10_000
 Family = Callable[[type[CutBoard], Random, int, int], CutBoard]

@@ -3,9 +3,9 @@
 from collections.abc import Collection
 from random import Random
 
+from problems.boards.graph import Node
 from problems.cut.board import CutBoard
 from problems.cut.families import MOST
-from problems.graph import Node
 
 
 def forced(cut: CutBoard, side: Collection[Node], rng: Random) -> CutBoard | None:

@@ -2,18 +2,19 @@
 
 from typing import TYPE_CHECKING, Any
 
+from problems.boards.graph import Network, label
 from problems.cut.board import CutBoard, tolerance_in_units
 from problems.errors import InputError
-from problems.graph import Network, label
+from problems.files.cells import below_title, fields, is_number, numbers, whole_number
+from problems.files.documents import require_keys, rules_field
+from problems.files.graphs import own_json, table
+from problems.files.grid import read_grid, require_rectangle
+from problems.files.source import Line, Source
 from problems.limits import MAX_CELLS, require_at_most
-from problems.reading.cells import below_title, fields, is_number, numbers, whole_number
-from problems.reading.documents import plain, require_keys, rules_field
-from problems.reading.graphs import own_json, table
-from problems.reading.grid import read_grid, require_rectangle
-from problems.reading.source import Line, Source
+from problems.schema import plain
 
 if TYPE_CHECKING:
-    from problems.reading.graphs.parsed import ParsedGraph
+    from problems.files.graphs.parsed import ParsedGraph
 
 FORMATS = ("judge", "grid", *(name for name, each in table.FORMATS.items() if each.has_node_values))
 MISSING = "#"

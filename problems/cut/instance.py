@@ -7,7 +7,7 @@ from typing import Any
 from problems.cut import checker, families, formats, shrinking
 from problems.cut.board import CutBoard
 from problems.cut.space import CutSpace
-from problems.reading.source import Source
+from problems.files.source import Source
 
 
 @dataclass(frozen=True, repr=False)

@@ -2,11 +2,11 @@
 
 from random import Random
 
-import problems.patterns as patterns
+import problems.boards.patterns as patterns
 from problems.arguments import Cell
+from problems.boards.graph import Grid
+from problems.boards.patterns import Cells, everywhere, placed
 from problems.cut.families import branch, tendrils
-from problems.graph import Grid
-from problems.patterns import Cells, everywhere, placed
 
 
 def split(rng: Random, rows: int, columns: int, plump: bool = False) -> Cells:

@@ -4,13 +4,13 @@ from bisect import bisect
 from collections.abc import Iterator, Sequence
 from itertools import combinations
 
+from problems.boards.graph import Grid, Network, Node
+from problems.boards.rectangles import Kept, crops, moved, thinnings
 from problems.cut.board import CutBoard
 from problems.cut.families import MOST
 from problems.cut.forcing import lightest
 from problems.cut.formats import grid_of
 from problems.cut.shapes import components
-from problems.graph import Grid, Network, Node
-from problems.rectangles import Kept, crops, moved, thinnings
 
 Part = frozenset[Node]
 

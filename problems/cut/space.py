@@ -7,16 +7,16 @@ from random import Random
 from typing import Any
 
 from problems.arguments import Cell
+from problems.boards.graph import Grid
+from problems.boards.patterns import everywhere
+from problems.boards.rectangles import motions
+from problems.boards.rectangles import shapes as rectangles
+from problems.boards.space import Dress, Generator, Space, usual
 from problems.cut import families, shapes
 from problems.cut.board import CutBoard
 from problems.cut.families import MOST
 from problems.cut.forcing import forced, lightest
 from problems.errors import counted
-from problems.graph import Grid
-from problems.patterns import everywhere
-from problems.rectangles import motions
-from problems.rectangles import shapes as rectangles
-from problems.space import Dress, Generator, Space, usual
 
 _ALL_VALUES_UP_TO = 9  # cells; beyond, boards of values 1 to 3 are too many for what they add
 

@@ -7,10 +7,10 @@ from types import MappingProxyType
 from typing import Any, Self
 
 from problems.arguments import cells_within, integer, sequence, table
+from problems.boards.graph import Grid, Network, Node, label, node_weights
+from problems.boards.graph_problem import GraphProblem
 from problems.drawing.picture import ABSENT, PLAIN, Picture
 from problems.errors import InputError, brief, listing
-from problems.graph import Grid, Network, Node, label, node_weights
-from problems.graph_problem import GraphProblem
 from problems.limits import require_exact_total
 
 

@@ -1,8 +1,8 @@
 """The judge of placements. It follows the statement of the problem and nothing cleverer."""
 
+from problems.boards.graph import Node
 from problems.domination.board import DominationBoard
 from problems.errors import InvalidWitness, listing
-from problems.graph import Node
 
 _MANY_NODES = 10_000
 

@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from random import Random
 
+from problems.boards.graph import MOVES, Grid, Network, Node, random_network
 from problems.domination.board import DominationBoard
 from problems.domination.graphs import random_graph
-from problems.graph import MOVES, Grid, Network, Node, random_network
 
 Family = Callable[[type[DominationBoard], Random, int, int], DominationBoard]
 

@@ -5,10 +5,10 @@ from functools import cache, partial
 from itertools import chain, islice
 from random import Random
 
-import problems.patterns as patterns
+import problems.boards.patterns as patterns
+from problems.boards.graph import Node
 from problems.domination.board import DominationBoard
 from problems.domination.checker import in_range
-from problems.graph import Node
 
 SEEDS: list[patterns.Pattern] = [
     *(patterns.clump, patterns.stroke, patterns.motif, patterns.lattice, patterns.line) * 3,

@@ -4,16 +4,17 @@ from itertools import islice
 from typing import Any
 
 from problems.arguments import integer, sequence
+from problems.boards.graph import Network, label
+from problems.boards.rectangles import picture_text
 from problems.domination.board import DominationBoard
 from problems.errors import InputError
-from problems.graph import Network, label
+from problems.files.cells import below_title, coordinates, numbers
+from problems.files.documents import require_keys, rules_field
+from problems.files.graphs import own_json, table
+from problems.files.pictures import looks_like_picture, read_picture
+from problems.files.source import Source
 from problems.limits import MAX_CELLS, require_at_most
-from problems.reading.cells import below_title, coordinates, numbers
-from problems.reading.documents import plain, require_keys, rules_field
-from problems.reading.graphs import own_json, table
-from problems.reading.pictures import looks_like_picture, read_picture
-from problems.reading.source import Source
-from problems.rectangles import picture_text
+from problems.schema import plain
 
 FORMATS = ("judge", "picture", *table.FORMATS)
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from itertools import combinations
 from random import Random
 
-from problems.graph import Network
+from problems.boards.graph import Network
 
 Edges = list[tuple[int, int]]
 _ADDED = ("lone", "leaf", "twin", "adjacent twin", "adjacent twin", "middle")

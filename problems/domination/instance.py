@@ -4,11 +4,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, Self
 
+from problems.boards.rectangles import marked_boards
 from problems.domination import checker, families, formats, shrinking
 from problems.domination.board import DominationBoard
 from problems.domination.space import DominationSpace
-from problems.reading.source import Source
-from problems.rectangles import marked_boards
+from problems.files.source import Source
 
 
 @dataclass(frozen=True, repr=False)

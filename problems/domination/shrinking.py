@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from problems.boards.graph import Grid, Network
+from problems.boards.rectangles import crops, moved, thinnings
 from problems.domination.board import DominationBoard
 from problems.domination.checker import in_range
-from problems.graph import Grid, Network
-from problems.rectangles import crops, moved, thinnings
 
 
 def smaller(board: DominationBoard) -> Iterator[DominationBoard]:

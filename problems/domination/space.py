@@ -7,15 +7,15 @@ from collections.abc import Iterator, Sequence
 from random import Random
 from typing import Any
 
-import problems.patterns as patterns
+import problems.boards.patterns as patterns
+from problems.boards.graph import MOVES, Grid, random_network
+from problems.boards.patterns import nearly_symmetric, placed
+from problems.boards.rectangles import shapes, thinnings
+from problems.boards.space import Dress, Generator, Space, usual
 from problems.domination import families
 from problems.domination.board import DominationBoard
 from problems.domination.forcing import SEEDS, awkward_solution, seed_cells
 from problems.domination.unblocked import EmptyBoards, PlainGraphs
-from problems.graph import MOVES, Grid, random_network
-from problems.patterns import nearly_symmetric, placed
-from problems.rectangles import shapes, thinnings
-from problems.space import Dress, Generator, Space, usual
 
 _MOST_SLIDING = 150  # cells for a queen or a rook, whose neighbourhoods grow with the board
 _MOST_FAR_REACHING = 700  # cells for a distance above 2, for the same reason

@@ -6,12 +6,12 @@ from itertools import groupby
 from random import Random
 from typing import Any
 
+from problems.boards.graph import Network
+from problems.boards.rectangles import shapes
+from problems.boards.space import Dress, Generator, Space, usual
 from problems.domination.board import DominationBoard
 from problems.domination.graphs import Edges, forcing_graph
 from problems.errors import counted
-from problems.graph import Network
-from problems.rectangles import shapes
-from problems.space import Dress, Generator, Space, usual
 
 _MOST_NODES = 2000
 

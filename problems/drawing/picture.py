@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from problems.graph import Node
+from problems.boards.graph import Node
 
 ABSENT = -1  # a hole, a missing cell or a blocked node
 PLAIN = 0

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from problems.arguments import Cell, cells_within, integer
-from problems.base import Problem
+from problems.boards.board import Board
 from problems.drawing.picture import ABSENT, Picture
 from problems.errors import InputError, brief
 from problems.limits import MAX_CELLS, MAX_K, require_at_most
@@ -25,7 +25,7 @@ from problems.tiling.pieces import (
 
 
 @dataclass(frozen=True, repr=False)
-class TilingBoard(Problem):
+class TilingBoard(Board):
     """The data of a `Tiling`, without its checker, files, generators and shrinking."""
 
     name = "tiling"
@@ -40,7 +40,6 @@ class TilingBoard(Problem):
     pieces: tuple[Piece, ...] = L_TROMINO
     rotations: bool = True
     reflections: bool = True
-    rules: frozenset[str] = frozenset()
 
     def __post_init__(self) -> None:
         if not isinstance(self.holes, frozenset) or min(self.rows, self.columns) < 1:
@@ -93,6 +92,7 @@ class TilingBoard(Problem):
         >>> Tiling.from_grid(2, 2, pieces="dominoes").check([[1, 1], [2, 2]])
         """
         rows, columns = integer(rows, "rows", least=1), integer(columns, "columns", least=1)
+        cls.valid_rules(rules)
         for switch in (rotations, reflections):
             if not isinstance(switch, bool):
                 raise InputError(f"rotations and reflections are on or off, not {brief(switch)}")
@@ -103,7 +103,6 @@ class TilingBoard(Problem):
             gather(pieces, rotations, reflections),
             rotations,
             reflections,
-            cls.valid_rules(rules),
         )
 
     @property
@@ -139,9 +138,6 @@ class TilingBoard(Problem):
     def features(self) -> frozenset[str]:
         classic = self.orientations == L_TROMINO_WAYS and self.pieces[0].uses is None
         return frozenset() if classic else frozenset({"polyominoes"})
-
-    def __repr__(self) -> str:
-        return self._described(f"{self.rows}x{self.columns}")
 
     @property
     def size(self) -> int:

@@ -5,11 +5,12 @@ from typing import Any
 
 from problems.arguments import Cell, integer, sequence
 from problems.errors import brief
+from problems.files.cells import below_title, coordinates, fields, numbers, whole_number
+from problems.files.documents import require_keys
+from problems.files.pictures import looks_like_picture, read_picture
+from problems.files.source import Line, Source
 from problems.limits import MAX_K, require_at_most
-from problems.reading.cells import below_title, coordinates, fields, numbers, whole_number
-from problems.reading.documents import plain, require_keys
-from problems.reading.pictures import looks_like_picture, read_picture
-from problems.reading.source import Line, Source
+from problems.schema import plain
 from problems.tiling.board import TilingBoard
 from problems.tiling.pieces import L_TROMINO, Piece
 

@@ -9,9 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from problems.arguments import sequence
-from problems.files import sources
-from problems.reading.source import Source
-from problems.rectangles import marked_boards, picture_text
+from problems.boards.rectangles import marked_boards, picture_text
+from problems.files.instances import sources
+from problems.files.source import Source
 from problems.tiling import checker, families, formats, labels, printed, shrinking
 from problems.tiling.board import TilingBoard
 from problems.tiling.pieces import (

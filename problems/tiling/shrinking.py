@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import combinations
 
-from problems.rectangles import crops, moved, thinnings
+from problems.boards.rectangles import crops, moved, thinnings
 from problems.tiling.board import TilingBoard
 
 MAX_CROPPED_K = 11  # larger boards are within the limits only as 2^k squares

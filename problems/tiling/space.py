@@ -8,12 +8,12 @@ from collections.abc import Iterator, Sequence
 from random import Random
 from typing import Any
 
-import problems.patterns as patterns
+import problems.boards.patterns as patterns
 from problems.arguments import Cell
-from problems.graph import Grid
-from problems.patterns import everywhere, nearly_symmetric, placed
-from problems.rectangles import shapes, thinnings
-from problems.space import Dress, Generator, Space, usual
+from problems.boards.graph import Grid
+from problems.boards.patterns import everywhere, nearly_symmetric, placed
+from problems.boards.rectangles import shapes, thinnings
+from problems.boards.space import Dress, Generator, Space, usual
 from problems.tiling import families
 from problems.tiling.board import TilingBoard
 from problems.tiling.labels import pieces_of

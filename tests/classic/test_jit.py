@@ -80,7 +80,7 @@ def test_kernels_run_where_no_cache_can_be_written(toy, python):
 def test_two_first_runs_at_once(tmp_path, write):
     board = write("a.txt", "2 2\n1 1\n1 1\n")
     options = ["-m", "classic.dfs", "--rule", "path", "--judge"]
-    command = [sys.executable, "-m", "compare", "solve", "cut", board, *options]
+    command = [sys.executable, "-m", "solvetwice", "solve", "cut", board, *options]
     cold = {**os.environ, "NUMBA_CACHE_DIR": str(tmp_path / "cache")}
     runs = [subprocess.Popen(command, stdout=subprocess.PIPE, env=cold) for _ in range(2)]
     assert [run.communicate()[0] for run in runs] == [b"2\n", b"2\n"]

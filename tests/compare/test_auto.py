@@ -11,7 +11,7 @@ import pytest
 
 from compare import catalogue
 from compare.methods.auto import Auto
-from problems.method import Stage
+from problems.contract.method import Stage
 from solvetwice import Cut, Domination, Result, Tiling, algorithm, crosscheck, solve
 
 BOARD, ROW = Domination.from_grid(3, 3), [(1, 0), (1, 1), (1, 2)]

@@ -203,7 +203,9 @@ def test_audit_finds_the_evidence_and_the_rates(cli):
 
 def test_a_plugin_that_prints_does_not_spoil_json(python, write):
     write("loud.py", "import os\nprint('hi')\ndef loud(board):\n os.write(1, b'ho')\n return 3")
-    result = python("-m", "compare", "solve", "cut", "-m", "loud.py:loud", "--json", input=SAMPLE)
+    result = python(
+        "-m", "solvetwice", "solve", "cut", "-m", "loud.py:loud", "--json", input=SAMPLE
+    )
     assert json.loads(result.stdout)["value"] == 3
     assert result.stderr.splitlines()[1:] == ["hi", "ho"]
 
@@ -211,13 +213,13 @@ def test_a_plugin_that_prints_does_not_spoil_json(python, write):
 def test_a_terminal_without_unicode(python, write):
     path = write("\u68cb.txt", "1\n1 1\n")
     plain = {**os.environ, "PYTHONIOENCODING": "ascii"}
-    result = python("-m", "compare", "solve", "tiling", path.name, "-m", "classic", env=plain)
+    result = python("-m", "solvetwice", "solve", "tiling", path.name, "-m", "classic", env=plain)
     assert (result.returncode, result.stdout.isascii()) == (0, True)
     assert "+---+---+" in result.stdout
 
 
 def test_a_closed_pipe_ends_quietly():
-    command = [sys.executable, "-m", "compare", "generate", "cut", "--count", "5000"]
+    command = [sys.executable, "-m", "solvetwice", "generate", "cut", "--count", "5000"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
         process.stdout.readline()
         process.stdout.close()

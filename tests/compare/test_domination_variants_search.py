@@ -8,7 +8,7 @@ import networkx as nx
 import pytest
 
 from compare.search.sequence import Scope, steps
-from problems.files import json_text
+from problems.instance_json import json_text
 from problems.variants import Variant
 from solvetwice import Budget, Domination, InputError, crosscheck, read, solve
 from tests.compare import subtle

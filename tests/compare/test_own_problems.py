@@ -10,7 +10,7 @@ from typing import NamedTuple
 import pytest
 from hypothesis import strategies as st
 
-from formulations.engines.diagnosis import rejecting_lines
+from formulations.analysis.diagnosis import rejecting_lines
 from solvetwice import (
     Budget,
     CheckFailed,

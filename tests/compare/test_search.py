@@ -13,9 +13,9 @@ import pytest
 
 from compare import catalogue
 from compare.search.sequence import Scope, steps
+from formulations.analysis.probing import probe
 from formulations.domination.mip import cover as mip_cover
-from formulations.engines.probing import probe
-from problems.algorithm import counter
+from problems.contract.algorithm import counter
 from problems.cut import shapes
 from problems.cut.forcing import lightest
 from problems.variants import Variant

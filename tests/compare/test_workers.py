@@ -148,7 +148,7 @@ def stuck(board):
 def test_no_worker_outlives_its_parent(write, ending):
     arguments = ["solve", "tiling", write("a.txt", "1\n1 1"), "-m", f"{write('a.py', STUCK)}:stuck"]
     with subprocess.Popen(
-        [sys.executable, "-m", "compare", *arguments],
+        [sys.executable, "-m", "solvetwice", *arguments],
         stderr=subprocess.PIPE,
         text=True,
         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),

@@ -11,10 +11,10 @@ from pysat.formula import CNF, WCNF
 from pysat.solvers import Solver
 
 from compare import catalogue
+from formulations.analysis.diagnosis import rejecting_lines
 from formulations.blocks.adders import add_sum
 from formulations.engines import formulation
 from formulations.engines.cpsat.session import Session
-from formulations.engines.diagnosis import rejecting_lines
 from formulations.engines.interface import InvalidModel
 from solvetwice import (
     Budget,

@@ -17,8 +17,8 @@ import pytest
 import scipy.io
 
 from problems import Cut, Domination, InputError, Tiling, generate, read
-from problems.files import read_cases
-from problems.reading import archives
+from problems.files import archives
+from problems.files.instances import read_cases
 
 
 def drawn(instance):

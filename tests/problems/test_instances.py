@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 
 from problems import Cut, Domination, InputError, Piece, Tiling, generate, sweep
-from problems.files import json_text
+from problems.instance_json import json_text
 from tests.oracle import brute_force
 
 VALUES = [[1, 2, 3], [4, 5, 6]]

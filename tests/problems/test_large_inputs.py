@@ -9,7 +9,7 @@ import pytest
 
 from problems import Domination, InputError, InvalidWitness, Tiling, generate, read
 from problems.domination import checker
-from problems.reading.graphs import bulk
+from problems.files.graphs import bulk
 from solvetwice import solve
 
 

@@ -10,8 +10,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from problems import Cut, Domination, InputError, InvalidWitness, Tiling, generate
-from problems.files import file_text, json_text, parse
-from problems.reading.source import Reading, Source
+from problems.files.instances import file_text, parse
+from problems.files.source import Reading, Source
+from problems.instance_json import json_text
 
 PROBLEMS = st.sampled_from([Tiling, Cut, Domination])
 NAMES = st.sampled_from(["a.txt", "a.csv", "a.tsv", "a.gr", "a.edges", "a.graphml", "a.json"])

@@ -7,7 +7,7 @@ from classic.cut.frontier.solver import Solver
 from classic.cut.gap import Gap
 from classic.cut.subsets import compile_kernels
 from problems import Budget, Cut, Result, algorithm
-from problems.graph import Node
+from problems.boards.graph import Node
 
 _PATH_WIDTH = 10
 

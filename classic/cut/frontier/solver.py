@@ -19,7 +19,7 @@ from classic.cut.frontier.sweep import Sweep, has_a_path
 from classic.cut.frontier.windows import LARGEST_SUM
 from classic.cut.gap import Gap
 from problems import LimitReached
-from problems.graph import Node
+from problems.boards.graph import Node
 
 _BOUNDS_BYTES = 2**24
 _WIDE_SWEEP_BYTES = 640 * 2**20  # keeps a 9x9 board within 1 GB

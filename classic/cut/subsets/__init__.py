@@ -9,7 +9,7 @@ from classic.cut.gap import Gap
 from classic.cut.subsets.search import Growth
 from classic.cut.subsets.walks import tuned_walks
 from problems import Budget, Cut, Result, algorithm
-from problems.graph import Node
+from problems.boards.graph import Node
 
 _LARGE = 1000  # nodes; the search may then take long to meet its first cut
 

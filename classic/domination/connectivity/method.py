@@ -14,7 +14,7 @@ from classic.domination.graph.relax import integer_bound
 from classic.sparse import components
 from classic.turns import finish, race
 from problems import Budget, Domination, LimitReached, Result, algorithm
-from problems.graph import Node
+from problems.boards.graph import Node
 
 _ENTRANTS = (Frontier, Rounds)
 

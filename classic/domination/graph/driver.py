@@ -18,7 +18,7 @@ from classic.incumbent import Incumbent
 from classic.sparse import Flags, Indices
 from classic.turns import Steps, finish, race
 from problems import Budget, Domination, LimitReached, Result
-from problems.graph import Node
+from problems.boards.graph import Node
 
 _Solver = Branching | Elimination
 _TURN = 20_000_000  # the work that one component gets before the next has its turn

@@ -9,8 +9,8 @@ import numpy as np
 from classic.incumbent import Incumbent
 from classic.sparse import Flags, Indices, Integers, Lists, components, group
 from problems import Budget, Domination
-from problems.graph import MOVES, Node
-from problems.graph import Network as Graph
+from problems.boards.graph import MOVES, Node
+from problems.boards.graph import Network as Graph
 
 _SIDES = ((-1, 0), (0, -1), (0, 1), (1, 0))
 _BYTES_AN_ARC = 100  # at the peak, with the copies that reductions and searches make

@@ -8,7 +8,7 @@ from classic.domination.strips.frontier import WIDEST
 from classic.domination.strips.plan import Plan
 from classic.domination.strips.seams import Infeasible
 from problems import Budget, Domination, LimitReached, Result, algorithm
-from problems.algorithm import counter
+from problems.contract.algorithm import counter
 
 
 def _warm_up() -> None:

@@ -13,7 +13,8 @@ from typing import Any
 from compare.methods.auto.lanes import Forked, Lane, Notes, attempt
 from compare.methods.auto.merging import is_proof, merged
 from problems import Budget, Method, Problem, Result
-from problems.method import Ability, Stage
+from problems.contract.method import Ability, Stage
+from problems.hooks import size_of
 
 _HEAD_START, _SHORT_HEAD_START = 0.2, 0.05  # seconds, in which an easy instance needs no rival
 _LEADERS_TURN, _BETWEEN_LOOKS = 0.1, 0.01
@@ -60,7 +61,7 @@ class _Race(ExitStack):
 
     def result(self) -> Result:
         budget = self._budget
-        is_small = self._instance.size <= _STAND_IN_SIZE
+        is_small = size_of(self._instance) <= _STAND_IN_SIZE
         if not budget._warm_up(self._leader, may_compile=not is_small):
             budget._warm_up(self._rival, may_compile=True)
             seconds = min(_STAND_IN_SECONDS, budget.remaining() / 4)

@@ -14,8 +14,9 @@ import psutil
 
 from compare.methods.plugins.user_code import explain
 from problems import Budget, LimitReached, Problem, Result, Skip
-from problems.budget import Listener, resident_bytes
-from problems.method import Stage
+from problems.contract.budget import Listener, resident_bytes
+from problems.contract.method import Stage
+from problems.hooks import normalised, packed, unpacked
 
 
 def attempt(stage: Stage, instance: Problem, budget: Budget) -> Result:
@@ -125,8 +126,8 @@ class Forked:
             os.kill(self._process.pid, number)
 
     def _receive(self) -> None:
-        message, packed = self._reader.recv()
-        witness = None if packed is None else self._instance.unpacked(packed)
+        message, sent = self._reader.recv()
+        witness = None if sent is None else unpacked(self._instance, sent)
         if isinstance(message, Result):
             self.result = replace(message, witness=witness)
         else:
@@ -153,9 +154,9 @@ class Forked:
 
     def _send(self, message: Any, witness: Any) -> None:
         instance = self._instance
-        packed = None if witness is None else instance.packed(instance.normalise(witness))
+        sent = None if witness is None else packed(instance, normalised(instance, witness))
         with self._sending:
-            self._writer.send((message, packed))
+            self._writer.send((message, sent))
 
 
 def _nothing(why: str) -> Result:

@@ -3,7 +3,7 @@
 import math
 
 from problems import Result
-from problems.method import Stage, Status
+from problems.contract.method import Stage, Status
 
 
 def merged(results: list[tuple[Stage, Result]]) -> Result:

@@ -14,8 +14,8 @@ from compare.studies.store.records import Grid
 from compare.workers.pool import prepare
 from problems import InputError, Problem
 from problems.errors import brief
+from problems.files.documents import require_keys
 from problems.limits import require_at_most
-from problems.reading.documents import require_keys
 
 _MOST_POINTS = 1000
 _WITH_SETTINGS = re.compile(r"(.*?)(?:\[([^\[\]]*=[^\[\]]*)\])?", re.S)

@@ -16,8 +16,8 @@ from compare.studies.store.schema import storable
 from compare.studies.store.setups import Setup
 from compare.workers.jobs import Solve
 from problems import InputError, Problem
-from problems.base import sense_of
-from problems.files import json_text
+from problems.hooks import sense_of, size_of
+from problems.instance_json import json_text
 
 MAX_WITNESS_CELLS = 2**20  # on a larger instance the witness is checked, but not stored
 
@@ -48,7 +48,7 @@ def _plan(study: Study, store: Store) -> Plan:
     for suite in study.suites:
         ids = store.add_instances((b.name, _lasting_text(b.instance)) for b in suite.boards)
         members = [
-            Member(storable(board.name) or "", board.group, board.instance.size, number)
+            Member(storable(board.name) or "", board.group, size_of(board.instance), number)
             for board, number in zip(suite.boards, ids, strict=True)
         ]
         methods = {
@@ -83,7 +83,7 @@ def _missing(
 
 def job(suite: Suite, position: int, name: str, seed: int) -> Solve:
     instance = suite.boards[position].instance
-    keep = instance.size <= MAX_WITNESS_CELLS
+    keep = size_of(instance) <= MAX_WITNESS_CELLS
     return Solve(suite.methods[name], instance, replace(suite.limits, seed=seed), keep_witness=keep)
 
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from problems.errors import InputError, brief, unknown
-from problems.reading.source import FileError, Source
+from problems.files.source import FileError, Source
 
 
 @dataclass(frozen=True)

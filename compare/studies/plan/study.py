@@ -20,12 +20,14 @@ from compare.studies.plan.section import Section
 from compare.studies.store.bulk import in_bulk
 from compare.studies.store.records import Design
 from problems import InputError, Problem
-from problems.accounts import accounts
 from problems.arguments import integer
 from problems.errors import brief, counted, unknown
-from problems.files import read_cases, sources
+from problems.files.accounts import accounts
+from problems.files.instances import read_cases, sources
 from problems.generating import random_cases
+from problems.hooks import families_of
 from problems.limits import require_at_most
+from problems.problem import name_of
 from problems.variants import Variant
 
 StudyLike = str | os.PathLike[str] | Mapping[str, Any]
@@ -142,12 +144,12 @@ def _suite(section: Section, top: Section, folder: Path, overrides: Mapping[str,
         rules = problem.valid_rules(section.fields.get("rules", ()))
     boards = _boards(section, problem, folder, len(methods) * len(seeds))
     options = {key: section.fields[key] for key in known_options if key in section.fields}
-    for key in options.keys() & problem.file_options:
+    for key in options.keys() & set(getattr(problem, "file_options", ())):
         options[key] = [_beside(folder, word) for word in section.items(key)]
     with section.at(next(iter(options), "rules")):
         if rules or options:
             boards = [b._replace(instance=Variant(rules, options).of(b.instance)) for b in boards]
-    name = section.text("name") or " ".join([problem.name, *sorted(rules)])
+    name = section.text("name") or " ".join([name_of(problem), *sorted(rules)])
     design = Design(_baseline(owner("baseline"), methods), _holdout(owner("holdout")), grids)
     if design.holdout and design.held_out_of(len(boards)) in (0, len(boards)):
         with owner("holdout").at("holdout"):
@@ -235,7 +237,7 @@ def _from_objects(section: Section, problem: type[Problem]) -> Iterator[Board]:
     for name, instance in given.items() if isinstance(given, Mapping) else numbered:
         if not isinstance(instance, problem):
             with section.at("instances"):
-                raise InputError(f"expected {problem.name} objects, not {brief(instance)}")
+                raise InputError(f"expected {name_of(problem)} objects, not {brief(instance)}")
         yield Board(str(name), "instances", instance)
 
 
@@ -255,7 +257,7 @@ def _generated(section: Section, problem: type[Problem], runs_each: int) -> Iter
         count = integer(section.fields.get("count", 1), "count", least=1)
         require_at_most(len(families) * len(sizes) * count * runs_each, MAX_RUNS, "runs in a suite")
     for family, size in product(families, sizes):
-        with section.at("family" if family not in ("", *problem.families) else "sizes"):
+        with section.at("family" if family not in ("", *families_of(problem)) else "sizes"):
             cases = random_cases(problem, size=size, family=family or None, seed=seed)
             for case in islice(cases, count):
                 yield Board(case.name, f"{family or 'size'} {size}", case.instance)

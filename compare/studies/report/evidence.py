@@ -13,11 +13,12 @@ from compare.runs import Run
 from compare.studies.report.results import Entrant, Results, SuiteResults
 from compare.studies.store.records import Member, Record, Store
 from problems import InputError, InvalidWitness, Problem
-from problems.base import picture_of
 from problems.drawing.picture import Picture
-from problems.files import file_text, parse
-from problems.reading.documents import plain
-from problems.reading.source import Source
+from problems.files.instances import file_text, parse
+from problems.files.source import Source
+from problems.hooks import normalised, size_of
+from problems.problem import picture_of
+from problems.schema import plain
 
 _MOST_DRAWN = 1024  # cells or nodes
 
@@ -117,12 +118,12 @@ def panels(instance: Problem | None, runs: Sequence[Run]) -> list[Any]:
 
 
 def _drawn(instance: Problem, run: Run) -> dict[str, Any] | None:
-    if instance.size > _MOST_DRAWN:
+    if size_of(instance) > _MOST_DRAWN:
         return None
     witness = None
     if run.witness is not None:
         with suppress(InvalidWitness):  # one that is beyond drawing leaves the bare board
-            witness = instance.normalise(run.witness)
+            witness = normalised(instance, run.witness)
     if (picture := picture_of(instance, witness)) is None:
         return None
     return plain({**vars(picture), "nodes": list(map(str, picture.nodes))})

@@ -19,7 +19,7 @@ from compare.studies.run import local, machine
 from compare.studies.store.setups import versions
 from compare.workers import pool
 from problems import InputError
-from problems.reading.documents import plain
+from problems.schema import plain
 
 Files = tuple[tuple[int, bytes], ...]  # (position among a command's words, content)
 

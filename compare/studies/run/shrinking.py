@@ -11,7 +11,7 @@ from compare.studies.report.evidence import Charge, charges, panels, unshrunk
 from compare.studies.report.results import Results
 from compare.studies.store.records import Store
 from problems.drawing.text import printable
-from problems.files import Case
+from problems.files.instances import Case
 
 log = logging.getLogger("solvetwice")
 

@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 from compare.runs import Run
 from compare.studies.store.schema import loaded, packed, storable, unpacked, whole
 from compare.studies.store.setups import Setup
-from problems.reading.documents import plain
+from problems.schema import plain
 
 RunKey = tuple[int, int, int]  # instance, setup, seed
 LARGEST = 1e300  # of the numbers that a report computes with

@@ -21,7 +21,8 @@ from compare.workers.jobs import Load
 from compare.workers.pool import execute
 from formulations.engines import ENGINES
 from problems import Problem
-from problems.base import sense_of
+from problems.hooks import sense_of
+from problems.problem import name_of
 
 _SOURCE = "source of "
 _PLUGIN, _CLASS = "plug-in or program", "the problem's class"
@@ -58,7 +59,7 @@ class Setup:
             code += f"+{code_digest(problem)}"
         software = versions(_needs(problem, spec))
         allowed = limits.seconds, limits.memory_mb, limits.workers
-        return cls(problem.name, spec.label, code, *allowed, software, sense_of(problem))
+        return cls(name_of(problem), spec.label, code, *allowed, software, sense_of(problem))
 
     @property
     def document(self) -> dict[str, Any]:

@@ -9,6 +9,7 @@ from formulations.engines.cpsat.objective import fix_objective
 from formulations.engines.cpsat.session import Session
 from formulations.engines.interface import Decoder, Emit
 from problems import LimitReached, Problem, Skip
+from problems.hooks import parts_of
 
 if TYPE_CHECKING:
     from ortools.sat.python.cp_model import CpModel, LinearExprT
@@ -130,7 +131,7 @@ class _Enumeration:
                     solution.stop_search()
                 return
             self._readings[answers] = reading.asked
-        parts = self._instance.parts(witness)
+        parts = parts_of(self._instance, witness)
         if parts not in self._seen:
             self._seen.add(parts)
             self._emit(witness)

@@ -8,7 +8,7 @@ from formulations.engines.cpsat.session import Session, sense_in
 from formulations.engines.formulation import require_sense
 from formulations.engines.interface import InvalidModel
 from problems import Budget, Problem, Skip
-from problems.base import signed
+from problems.hooks import signed
 from problems.limits import MAX_TOTAL
 
 if TYPE_CHECKING:

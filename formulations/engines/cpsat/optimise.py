@@ -11,7 +11,7 @@ from formulations.engines.cpsat.counting import list_optima
 from formulations.engines.cpsat.session import LEAN, Session, sense_in
 from formulations.engines.interface import Decoder, Emit, Progress, Response, Search
 from problems import Problem
-from problems.method import Status
+from problems.contract.method import Status
 
 if TYPE_CHECKING:
     from ortools.sat.python.cp_model import CpModel

@@ -11,7 +11,7 @@ from compare.studies.store import database
 from compare.studies.store.records import Design, Member, Plan, PlannedSuite, Store
 from compare.studies.store.setups import Setup
 from problems import Domination
-from problems.files import json_text
+from problems.instance_json import json_text
 
 PLUGINS = """
 import os, time

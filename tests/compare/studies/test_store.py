@@ -21,7 +21,7 @@ FIRST_VERSION = Path(__file__).parents[2] / "data" / "store-v1.db"
 
 
 def start(study, db, *more, **options):
-    command = [sys.executable, "-m", "compare", "bench", study, "--db", db, *more]
+    command = [sys.executable, "-m", "solvetwice", "bench", study, "--db", db, *more]
     return subprocess.Popen(
         command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True, **options
     )

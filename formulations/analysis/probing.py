@@ -1,0 +1,101 @@
+"""Asking a model about single solutions, which is quick on boards that it could never solve.
+
+A rejected solution proves nothing, since a model may drop solutions on purpose. It is a lead: the
+board is changed, step by step, until that solution is likely to decide the answer.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from itertools import islice
+from random import Random
+from typing import Any, NamedTuple
+
+from formulations.analysis.encoding import Decoding, Encoding
+from formulations.engines.formulation import Formulation
+from formulations.engines.interface import Query
+from problems import Budget, InvalidWitness, LimitReached, Problem
+from problems.hooks import normalised, space_of
+
+_RANDOM_OBJECTIVES = 3
+_STEPS_TRIED = 12  # from one board, before it is taken as it is
+
+
+class Probed(NamedTuple):
+    """How many solutions were put to the model or drawn from it, and the boards worth a run."""
+
+    solutions: int
+    leads: list[Any]
+
+
+class _Built:
+    def __init__(self, method: Formulation, board: Problem, budget: Budget) -> None:
+        self._method, self._budget = method, budget
+        self._model, self._decode = method.build(board)
+        self._encoding = Encoding(Decoding(method, self._model, self._decode), board)
+
+    def accepts(self, witness: Any) -> bool | None:
+        """None if that cannot be told."""
+        if (values := self._encoding.values_for(witness)) is None:
+            return None
+        status = self._method.ask(self._model, Query(values), self._budget).status
+        return None if status == "unknown" else status != "infeasible"
+
+    def any_solutions(self, rng: Random) -> Iterator[Any]:
+        for _ in range(_RANDOM_OBJECTIVES if self._encoding.variables else 0):
+            bias = rng.choice([0, 0, 6])  # towards few choices, where a missing demand shows
+            costs = {index: rng.randint(-9, 9) + bias for index in self._encoding.variables}
+            answer = self._method.ask(self._model, Query(costs=costs), self._budget)
+            if answer.is_solved:
+                yield self._decode(answer.solver)
+
+
+def probe(
+    method: Formulation,
+    board: Problem,
+    witnesses: Sequence[Any],
+    budget: Budget,
+    rng: Random | None,
+) -> Probed:
+    built, asked, leads = _Built(method, board, budget), 0, []
+
+    def follow(witness: Any, valid: bool) -> None:
+        def is_misjudged(other: Problem, moved: Any) -> bool:
+            if _is_valid(other, moved) != valid or method.refusal(other):
+                return False
+            budget.require()
+            return _Built(method, other, budget).accepts(moved) is (not valid)
+
+        leads.append(_forcing(board, witness, is_misjudged))
+
+    for witness in (each for each in witnesses if _is_valid(board, each)):
+        accepted = built.accepts(witness)
+        asked += accepted is not None
+        if accepted is False:
+            follow(witness, valid=True)
+            break
+    for witness in built.any_solutions(rng) if rng else ():
+        asked += 1
+        if not _is_valid(board, witness):
+            follow(witness, valid=False)
+            break
+    return Probed(asked, leads)
+
+
+def _forcing(board: Problem, witness: Any, is_misjudged: Callable[[Problem, Any], bool]) -> Problem:
+    """The last board on the way to one that forces the witness, on which the model misjudges it."""
+    with suppress(InvalidWitness, LimitReached):
+        while True:
+            steps = space_of(type(board)).towards_forcing(board, normalised(board, witness))
+            kept = (step for step in islice(steps, _STEPS_TRIED) if is_misjudged(*step))
+            if (step := next(kept, None)) is None:
+                break
+            board, witness = step
+    return board
+
+
+def _is_valid(board: Problem, witness: Any) -> bool:
+    try:
+        board.check(witness)
+    except InvalidWitness:
+        return False
+    return True

@@ -1,0 +1,1 @@
+"""What only grids and graphs need: the parts that the three built-in problems share."""

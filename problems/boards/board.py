@@ -1,0 +1,41 @@
+"""What the three built-in problems have beyond `Problem`."""
+
+from abc import abstractmethod
+from collections.abc import Iterator
+from typing import Any, ClassVar, Self
+
+from problems.boards.space import Space
+from problems.problem import Problem
+
+
+class Board(Problem):
+    """An instance on a grid or a graph. Its `size` is its number of cells or nodes."""
+
+    name: ClassVar[str]
+    usual_families: ClassVar[tuple[str, ...]] = ()
+    search_space: ClassVar[Space] = Space()
+    file_options: ClassVar[tuple[str, ...]] = ()  # the options that may name a file
+
+    @property
+    @abstractmethod
+    def shape(self) -> tuple[int, int] | None:
+        """(rows, columns) on a grid, otherwise None."""
+
+    def normalise(self, witness: Any) -> Any:
+        """The witness in its standard form, valid or not; raises InvalidWitness if it has none."""
+        return witness
+
+    def packed(self, witness: Any) -> Any:
+        return witness
+
+    def unpacked(self, packed: Any) -> Any:
+        return packed
+
+    @classmethod
+    def all_of_size(cls, cells: int) -> Iterator[Self]:
+        return iter(())
+
+    def __repr__(self) -> str:
+        extent = "{}x{}".format(*self.shape) if self.shape else f"{self.size}-node"
+        words = ", ".join(sorted(self.rules | self.features))
+        return f"<{extent} {self.name}{f' ({words})' if words else ''}>"

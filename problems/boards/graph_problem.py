@@ -1,0 +1,115 @@
+"""What the cut and domination have in common: a graph, and a witness that lists nodes."""
+
+from collections import Counter
+from collections.abc import Hashable, Iterable, Mapping, Set
+from dataclasses import dataclass
+from itertools import product
+from typing import Any
+
+import numpy as np
+
+from problems.boards.board import Board
+from problems.boards.graph import Grid, Network, Node, label
+from problems.drawing.picture import ABSENT, Picture
+from problems.errors import InputError, InvalidWitness, Malformed, brief, listing
+from problems.files.cells import coordinates, numbers
+from problems.files.source import Source
+
+
+@dataclass(frozen=True, repr=False)
+class GraphProblem(Board):
+    _graph: Grid | Network
+
+    def __post_init__(self) -> None:
+        if not isinstance(self._graph, Grid | Network):
+            raise InputError(f"make a {type(self).__name__} with from_grid or from_graph")
+
+    @property
+    def nodes(self) -> tuple[Node, ...]:
+        """Every node; on a grid, the (row, column) pairs in row-major order."""
+        return self._graph.nodes
+
+    def neighbors(self, node: Node) -> tuple[Node, ...]:
+        """The nodes next to `node`. In a directed graph, those with an arc into it."""
+        return self._graph.predecessors(node)
+
+    @property
+    def shape(self) -> tuple[int, int] | None:
+        """(rows, columns) on a grid, otherwise None."""
+        return (self._graph.rows, self._graph.columns) if isinstance(self._graph, Grid) else None
+
+    @property
+    def size(self) -> int:
+        return len(self._graph)
+
+    def _arc_count(self) -> int:
+        return len(self._graph.ends) if isinstance(self._graph, Network) else 0
+
+    def normalise(self, witness: Any) -> list[Node]:
+        if isinstance(witness, np.ndarray):
+            witness = witness.tolist()
+        if isinstance(witness, str | bytes | Mapping) or not isinstance(witness, Iterable):
+            raise Malformed(f"a witness is a collection of nodes, not {brief(witness)}")
+        if not self._graph.has_all(nodes := list(witness)):
+            nodes = [label(item) for item in nodes]
+            if strangers := [node for node in nodes if node not in self._graph]:
+                raise Malformed(f"not part of the instance: {listing(strangers)}")
+            if self.shape:
+                nodes = [(int(r), int(c)) for r, c in nodes]
+        if isinstance(witness, Set):
+            chosen = set(nodes)
+            return [node for node in self.nodes if node in chosen]
+        return nodes
+
+    def parts(self, witness: Any) -> frozenset[Hashable]:
+        return frozenset(self.normalise(witness))
+
+    def packed(self, witness: Any) -> Any:
+        if isinstance(self._graph, Network):
+            return list(map(self._graph.position.__getitem__, witness))
+        return witness
+
+    def unpacked(self, packed: Any) -> Any:
+        return packed if self.shape else [self.nodes[i] for i in packed]
+
+    def judge_claim(self, output: str) -> Any:
+        if (claim := super().judge_claim(output)) == -1:
+            raise InputError(f"this judge writes no solution as {self.judge_no}, not -1")
+        return claim
+
+    def parse_witness(self, source: Source) -> list[Node]:
+        """On a grid, a `row column` a line, from 1. On a graph, a count and then the nodes."""
+        lines = source.lines
+        if self.shape:
+            return [coordinates(source, line, max(self.shape)) for line in lines]
+        by_name = {str(node): node for node in self.nodes}
+        lines = [line for line in lines if line.text.strip() in by_name or line.text[0] != "c"]
+        if not lines or numbers(source, lines[0], 1, "the number of nodes") != [len(lines) - 1]:
+            raise InputError("the first line must give the number of nodes that follow")
+        return [by_name.get(line.text.strip(), line.text.strip()) for line in lines[1:]]
+
+    def _distinct(self, witness: Any) -> list[Node]:
+        nodes = self.normalise(witness)
+        if len(set(nodes)) < len(nodes):
+            repeated = [node for node, times in Counter(nodes).items() if times > 1]
+            raise InvalidWitness(f"listed more than once: {listing(repeated)}")
+        return nodes
+
+    def _picture(self, marks: Mapping[Node, tuple[int, str]], walls: bool, legend: str) -> Picture:
+        """From the group and the text of each node."""
+        graph = self._graph
+        if isinstance(graph, Network):
+            groups, texts = zip(*marks.values(), strict=True)
+            return Picture(
+                np.array(groups),
+                np.array(texts),
+                False,
+                graph.nodes,
+                graph.arcs,
+                graph.directed,
+                legend,
+            )
+        cells = product(range(graph.rows), range(graph.columns))
+        groups, texts = zip(*(marks.get(cell, (ABSENT, "#")) for cell in cells), strict=True)
+        shape = (graph.rows, graph.columns)
+        return Picture(np.reshape(groups, shape), np.reshape(texts, shape), walls, legend=legend)

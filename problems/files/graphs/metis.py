@@ -1,0 +1,103 @@
+"""METIS: `n m [fmt [ncon]]`, then a line of neighbours for each vertex."""
+
+import re
+from dataclasses import replace
+
+from problems.boards.graph import Network
+from problems.errors import InputError, brief
+from problems.files.cells import numbers
+from problems.files.graphs.evidence import Likeness
+from problems.files.graphs.parsed import (
+    EDGE_DATA_IGNORED,
+    Arc,
+    ParsedGraph,
+    position,
+    require_size,
+)
+from problems.files.source import Line, Source
+
+_HEADER = re.compile(r"\s*(\d{1,20})\s+(\d{1,20})(?:\s+([01]{1,3})(?:\s+(\d{1,3}))?)?\s*")
+
+
+def likeness(source: Source) -> Likeness:
+    """Few files list each edge from both ends by chance, so the test is to read it."""
+    lines = _content(source.head)
+    header = _HEADER.fullmatch(lines[0].text) if lines else None
+    if not header or not 0 < int(header[2]) <= len(source.text):
+        return Likeness.NONE
+    if len(re.findall(r"\n[ \t]*\d", source.text)) > int(header[1]) + 1:
+        return Likeness.NONE
+    try:
+        (graph,) = read(replace(source, remarks=[]))
+    except InputError:
+        return Likeness.NONE
+    if len(graph.network.ends) != int(header[2]):
+        return Likeness.NONE
+    all_pairs = all(len(line.text.split()) == 2 for line in lines)
+    return Likeness.POSSIBLE if all_pairs else Likeness.LIKELY
+
+
+def read(source: Source) -> list[ParsedGraph]:
+    first = next((line for line in source.scan() if not _is_comment(line)), Line(1, ""))
+    header = _HEADER.fullmatch(first.text)
+    if not header:
+        expected = "expected the METIS header `n m [fmt [ncon]]`"
+        raise source.error(first.number, f"{expected}, found {brief(first.text)}")
+    size, promised = int(header[1]), int(header[2])
+    with source.at(first.number):
+        require_size(size, promised)
+    has_size, has_weights, has_edge_weights = map(int, (header[3] or "").zfill(3))
+    weight_count = max(1, int(header[4] or 1)) if has_weights else 0
+    names = ["weight"] if weight_count == 1 else [f"weight{i + 1}" for i in range(weight_count)]
+    names = ["size"] * has_size + names
+    attributes: dict[str, dict[int, int]] = {name: {} for name in names}
+    arcs: dict[Arc, int] = {}  # with the line of each
+    for vertex, line in _vertex_lines(source, size).items():
+        values = numbers(source, line, len(line.text.split()), "whole numbers")
+        neighbours = values[len(names) :]
+        with source.at(line.number):
+            if len(values) < len(names) or (has_edge_weights and len(neighbours) % 2):
+                raise InputError(f"the header's `{header[3]}` promises more numbers on this line")
+            for other in neighbours[:: 1 + has_edge_weights]:
+                arcs[position(vertex, size), position(other, size)] = line.number
+        for name, value in zip(names, values, strict=False):
+            attributes[name][vertex] = value
+    _require_symmetry(source, arcs)
+    network = Network.build(range(1, size + 1), arcs)
+    if promised not in (len(network.ends), len(arcs) - len(network.ends)):  # loops may count
+        found = len(network.ends)
+        raise source.error(source.end, f"the header promises {promised} edges; found {found}")
+    if has_edge_weights:
+        source.remark(EDGE_DATA_IGNORED)
+    return [ParsedGraph(network, attributes, implies_weights=not has_weights)]
+
+
+def _vertex_lines(source: Source, size: int) -> dict[int, Line]:
+    """A blank line is a lone vertex, unless there are enough lines without the blank ones."""
+    header, *lines = _content(source)
+    if len(lines) == size:
+        return dict(enumerate(lines, start=1))
+    by_vertex, comments = {}, 0
+    for line in source.lines:
+        if line.number > header.number and _is_comment(line):
+            comments += 1
+        elif line.number > header.number:
+            by_vertex[line.number - header.number - comments] = line
+    if max(by_vertex, default=0) > size:
+        raise source.error(lines[-1].number, f"more lines than the {size} vertices promised")
+    return by_vertex
+
+
+def _require_symmetry(source: Source, arcs: dict[Arc, int]) -> None:
+    for (u, v), line in arcs.items():
+        if (v, u) not in arcs:
+            cause = f"vertex {u + 1} lists {v + 1}, but {v + 1} does not list {u + 1}"
+            raise source.error(line, cause)
+
+
+def _content(source: Source) -> list[Line]:
+    return [line for line in source.lines if not _is_comment(line)]
+
+
+def _is_comment(line: Line) -> bool:
+    return line.text.lstrip()[0] in "%#"

@@ -1,0 +1,41 @@
+"""The graph inside a JSON instance."""
+
+from typing import Any
+
+from problems.arguments import integer, sequence
+from problems.boards.graph import Network, label
+from problems.errors import InputError, brief
+from problems.files.documents import require_keys
+from problems.schema import plain
+
+
+def network_to_json(network: Network) -> dict[str, Any]:
+    nodes = plain(network.nodes)
+    edges = [[nodes[u], nodes[v]] for u, v in network.arcs]
+    return {"nodes": nodes, "edges": edges, "directed": network.directed}
+
+
+def network_from_json(data: Any) -> Network:
+    require_keys(data, ["nodes", "edges"], ["directed"])
+    if not isinstance(data.get("directed", False), bool):
+        raise InputError('"directed" must be true or false')
+    nodes = [label(node) for node in sequence(data["nodes"], '"nodes"')]
+    edges = [label(edge) for edge in sequence(data["edges"], '"edges"')]
+    try:
+        position = {node: i for i, node in enumerate(nodes)}
+        for edge in edges:
+            if not isinstance(edge, tuple) or len(edge) != 2 or not set(edge) <= position.keys():
+                raise InputError(f"the edge {brief(plain(edge))} does not join two of the nodes")
+    except TypeError:
+        raise InputError("a node must be a number, a string or a list of them") from None
+    if len(position) < len(nodes):
+        raise InputError("a node is listed twice")
+    arcs = ((position[u], position[v]) for u, v in edges)
+    return Network.build(nodes, arcs, data.get("directed", False))
+
+
+def weights_from_json(data: Any, count: int, key: str) -> tuple[int, ...]:
+    weights = tuple(integer(item, f'each of "{key}"') for item in sequence(data, f'"{key}"'))
+    if len(weights) != count:
+        raise InputError(f'"{key}" has {len(weights)} entries for {count} nodes')
+    return weights

@@ -1,0 +1,108 @@
+"""Pajek. networkx's reader loses every section of lines but the first, so this is our own."""
+
+import re
+from typing import NamedTuple
+
+from problems.boards.graph import Node
+from problems.errors import InputError, brief
+from problems.files.cells import split, whole_number
+from problems.files.graphs.evidence import Likeness, marked_by
+from problems.files.graphs.matrices import is_symmetric, nonzero_places
+from problems.files.graphs.parsed import (
+    EDGE_DATA_IGNORED,
+    Arc,
+    ParsedGraph,
+    mixed_network,
+    nodes_named,
+    position,
+    require_size,
+)
+from problems.files.source import Line, Source
+
+_OPENING = re.compile(r"^[ \t]*\*vertices[ \t]+\d", re.I | re.M)
+_FIRST_ATTRIBUTE = 5  # after the number, the label, two coordinates and a shape
+
+
+class _Section(NamedTuple):
+    kind: str
+    heading: Line
+    lines: list[Line]
+
+
+def likeness(source: Source) -> Likeness:
+    return marked_by(_OPENING, source)
+
+
+def read(source: Source) -> list[ParsedGraph]:
+    vertices, *sections = _sections(source)
+    with source.at(vertices.heading.number):
+        size = whole_number([*vertices.heading.text.split(), ""][1])
+        require_size(size)
+    described = _vertex_cells(source, vertices, size)
+    edges: list[Arc] = []
+    arcs: list[Arc] = []
+    for section in sections:
+        pairs = _pairs(source, section, size)
+        is_mutual = section.kind == "*matrix" and is_symmetric(set(pairs))
+        (edges if section.kind.startswith("*edges") or is_mutual else arcs).extend(pairs)
+    labels = [described[i][1] if described.get(i, [])[1:] else str(i + 1) for i in range(size)]
+    nodes: list[Node] = list(dict.fromkeys(nodes_named(labels).values()))
+    if len(nodes) < size:
+        source.remark("labels repeat, so nodes go by their numbers")
+        nodes = list(range(1, size + 1))
+    attributes: dict[str, dict[Node, str]] = {}
+    for index, cells in described.items():
+        rest = cells[_FIRST_ATTRIBUTE:]
+        for key, value in zip(rest[::2], rest[1::2], strict=False):
+            attributes.setdefault(key, {})[nodes[index]] = value
+    return [ParsedGraph(mixed_network(nodes, edges, arcs), attributes)]
+
+
+def _sections(source: Source) -> list[_Section]:
+    sections: list[_Section] = []
+    for line in source.scan():
+        word = line.text.split(None, 1)[0].lower()
+        if word.startswith("%") or (word == "*network" and not sections):
+            continue
+        if not sections and word != "*vertices":
+            raise source.error(line.number, f"expected `*Vertices N`, found {brief(line.text)}")
+        if not sections or word in ("*edges", "*arcs", "*edgeslist", "*arcslist", "*matrix"):
+            sections.append(_Section(word, line, []))
+        elif word.startswith("*"):
+            raise source.error(line.number, f"{brief(word)} is not read; keep one network alone")
+        else:
+            sections[-1].lines.append(line)
+    if not sections:
+        raise InputError("expected `*Vertices N`")
+    return sections
+
+
+def _vertex_cells(source: Source, vertices: _Section, size: int) -> dict[int, list[str]]:
+    described: dict[int, list[str]] = {}
+    for number, text in vertices.lines:
+        with source.at(number):
+            cells = split(text, None)
+            if described.setdefault(position(whole_number(cells[0]), size), cells) is not cells:
+                raise InputError(f"vertex {cells[0]} is listed twice")
+    return described
+
+
+def _pairs(source: Source, section: _Section, size: int) -> list[Arc]:
+    pairs: list[Arc] = []
+    for row, (number, text) in enumerate(section.lines):
+        cells = text.split()
+        with source.at(number):
+            if section.kind == "*matrix":
+                if not len(section.lines) == len(cells) == size:
+                    raise InputError(f"expected a matrix of {size} rows and columns")
+                pairs += [(row, column) for column in nonzero_places(source, cells)]
+                continue
+            if not section.kind.endswith("list"):
+                if len(cells) < 2:
+                    raise InputError(f"expected an edge `u v`, found {brief(text)}")
+                if cells[2:] not in ([], ["1"], ["1.0"]):
+                    source.remark(EDGE_DATA_IGNORED)
+                del cells[2:]
+            first, *others = (position(whole_number(cell), size) for cell in cells)
+            pairs += [(first, other) for other in others]
+    return pairs

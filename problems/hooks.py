@@ -1,0 +1,90 @@
+"""What the toolkit asks of an instance of any problem.
+
+General code calls these and not the instance's attributes, which may be fields of the same name.
+"""
+
+from collections.abc import Callable, Hashable, Mapping
+from numbers import Number
+from typing import Any
+
+from problems.arguments import integer
+from problems.boards.board import Board
+from problems.boards.space import Space
+from problems.errors import InputError, MethodFailed, brief
+from problems.problem import Problem, hook
+
+
+def space_of(problem: type[Problem]) -> Space:
+    return problem.search_space if issubclass(problem, Board) else Space()
+
+
+def rules_of(instance: Problem) -> frozenset[str]:
+    return hook(instance, "rules")
+
+
+def features_of(instance: Problem) -> frozenset[str]:
+    return hook(instance, "features")
+
+
+def size_of(instance: Problem) -> int:
+    return hook(instance, "size")
+
+
+def complexity_of(instance: Problem) -> tuple[int, ...]:
+    return hook(instance, "complexity")
+
+
+def families_of(problem: type[Problem]) -> Mapping[str, Callable[..., Any]]:
+    return hook(problem, "families")
+
+
+def usual_families_of(problem: type[Problem]) -> list[str]:
+    """Those that take turns where none is named."""
+    return list(problem.usual_families if issubclass(problem, Board) else families_of(problem))
+
+
+def parts_of(instance: Problem, witness: Any) -> frozenset[Hashable]:
+    return hook(instance, "parts")(witness)
+
+
+def normalised(instance: Problem, witness: Any) -> Any:
+    """The witness in its standard form, valid or not; raises InvalidWitness if it has none."""
+    return instance.normalise(witness) if isinstance(instance, Board) else witness
+
+
+def packed(instance: Problem, witness: Any) -> Any:
+    """A standard witness on its way to another process, where a graph's labels would be copies."""
+    return instance.packed(witness) if isinstance(instance, Board) else witness
+
+
+def unpacked(instance: Problem, sent: Any) -> Any:
+    return instance.unpacked(sent) if isinstance(instance, Board) else sent
+
+
+def objective_of(instance: Problem, witness: Any) -> int:
+    """What `check` returns, as an int; 0 in a decision problem."""
+    objective = instance.check(witness)
+    if not instance.optimises:
+        return 0
+    try:
+        return integer(objective, "what check() returns")
+    except InputError as error:
+        advice = "if there is no objective, put `optimises = False` in the class"
+        if isinstance(objective, Number) and not isinstance(objective, bool):
+            advice = "scale the data so that it is, for instance from euros to cents"
+        raise MethodFailed(f"{error}; {advice}") from None
+
+
+def sense_of(problem: Problem | type[Problem]) -> int:
+    """-1 if it maximises, and otherwise 1. An objective times this is a cost: less is better."""
+    return -1 if problem.optimises and problem.maximises is True else 1
+
+
+def signed(sense: int, number: int | None) -> int | None:
+    """An objective as a cost, or a cost as an objective."""
+    return None if number is None else sense * number
+
+
+def require_problem(problem: Any) -> None:
+    if not (isinstance(problem, type) and issubclass(problem, Problem)):
+        raise InputError(f"the problem is a class such as Cut or Tiling, not {brief(problem)}")
