@@ -169,8 +169,9 @@ def export(
 ) -> None:
     """Write the model that a method builds for an instance."""
     from compare.methods.specs import problem_named
-    from compare.workers.jobs import ExportModel, Unfinished
+    from compare.workers.jobs import Inspect, Unfinished
     from compare.workers.pool import execute, prepare
+    from formulations.engines.formulation import Formulation
     from problems import InputError
 
     kind = problem_named(problem)
@@ -178,8 +179,9 @@ def export(
     if len(cases) > 1:
         raise InputError(f"{file} holds {len(cases)} instances; export takes one")
     suffix = out.suffix.lower() if out else None
+    job = Inspect(prepare(method, kind), cases[0].instance, limits, Formulation.exported, (suffix,))
     try:
-        name, files = execute(ExportModel(prepare(method, kind), cases[0].instance, limits, suffix))
+        name, files = execute(job)
     except Unfinished as failure:
         run = failure.run
         if run.status == "skipped":

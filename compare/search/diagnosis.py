@@ -6,8 +6,9 @@ from compare import catalogue
 from compare.methods.specs import Catalogued, Spec
 from compare.runs import Limits
 from compare.search.panel import Trial
-from compare.workers.jobs import Diagnose, Solve, SolveWithoutPresolve, Unfinished
+from compare.workers.jobs import Inspect, Solve, SolveWithoutPresolve, Unfinished
 from compare.workers.pool import execute
+from formulations.analysis.diagnosis import rejecting_lines
 from problems.generating import random_cases
 from problems.hooks import rules_of
 
@@ -37,7 +38,7 @@ def diagnose(trial: Trial, suspect: int, limits: Limits) -> str | None:
         )
     better = trial.runs[trial.with_rival(suspect)[-1]].witness
     try:
-        detail = execute(Diagnose(spec, trial.instance, limits, better))
+        detail = execute(Inspect(spec, trial.instance, limits, rejecting_lines, (better,))).found
     except Unfinished:
         detail = ""
     return f"too tight: the model rejects a valid, better witness{detail}"

@@ -15,10 +15,10 @@ from compare.search.panel import Trial
 from compare.search.sequence import OPENING, Scope, Step, steps
 from compare.search.subjects import Subject
 from compare.verdicts import judge
-from compare.workers.jobs import Probe, Solve, Unfinished
+from compare.workers.jobs import Inspect, Solve, Unfinished
 from compare.workers.parallel import in_order
 from compare.workers.pool import execute
-from formulations.analysis.probing import Probed
+from formulations.analysis.probing import Probed, probe
 from problems import Problem
 from problems.hooks import rules_of
 
@@ -181,11 +181,12 @@ class Hunt:
         seed = step.name if step.witnesses else None
         started, found = time.monotonic(), Probed(0, [])
         with suppress(Unfinished):  # a crash shows again when such a board is solved
-            found = execute(Probe(subject.spec, step.instance, limits, witnesses, seed))
+            job = Inspect(subject.spec, step.instance, limits, probe, (witnesses, seed))
+            found = execute(job).found
         if time.monotonic() - started > limits.seconds:
             self._slow_probes[subject].append(step.cells)
         subject.probed += found.solutions
-        return found.leads
+        return found.boards(like=step.instance)
 
     def _solve(self, step: Step) -> _Attempt:
         given = [subject for subject in self._subjects if subject.is_given(step)]

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Hashable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from random import Random
 from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
 
 import numpy as np
@@ -12,9 +11,6 @@ from compare.methods.specs import Spec
 from compare.runs import Limits, Run, amended
 from compare.workers.answers import checked_run, salvaged
 from compare.workers.quiet import OUR_GROUP
-from formulations.analysis.diagnosis import rejecting_lines
-from formulations.analysis.probing import Probed, probe
-from formulations.engines.interface import Export
 from problems import Budget, InvalidWitness, Method, Problem, Result, Skip
 from problems.contract.laziness import evaluated
 from problems.contract.method import Ability
@@ -24,7 +20,6 @@ from problems.hooks import (
     objective_of,
     packed,
     parts_of,
-    rules_of,
     sense_of,
     signed,
     unpacked,
@@ -258,64 +253,25 @@ class ListSolutions(Count):
         return self._listed(method, instance, budget, emit)
 
 
-@dataclass(frozen=True)
-class ExportModel(Job[tuple[str, Export]]):
-    """The reply also names the method that an alias chose."""
-
-    needs = "model"
-
-    suffix: str | None
-
-    def perform(self, method: Any, instance: Problem, budget: Budget, emit: Emit) -> Export:
-        return method.exported(instance, self.suffix, budget)
-
-    def conclude(self, answer: Export, blank: Run) -> tuple[Run, tuple[str, Export]]:
-        return blank, (blank.method, answer)
+class Inspected(NamedTuple, Generic[Reply]):
+    method: str  # the one that an alias chose
+    found: Reply
 
 
 @dataclass(frozen=True)
-class Measure(Job[dict[str, float]]):
-    """What a study tells of a model besides its run, such as the root bound."""
+class Inspect(Job[Inspected[Reply]]):
+    """Call `function(method, instance, budget, *arguments)` on a method that builds one model.
+
+    The function travels by its name, so the worker imports its module.
+    """
 
     needs = "model"
 
-    solvable: bool
+    function: Callable[..., Reply]
+    arguments: tuple[Any, ...] = ()
 
-    def perform(self, method: Any, instance: Problem, budget: Budget, emit: Emit) -> Any:
-        return method.measures(instance, budget, self.solvable)
+    def perform(self, method: Method, instance: Problem, budget: Budget, emit: Emit) -> Reply:
+        return self.function(method, instance, budget, *self.arguments)
 
-
-@dataclass(frozen=True)
-class Diagnose(Job[str]):
-    """Find the constraints that reject a valid witness."""
-
-    needs = "model"
-
-    witness: Any
-
-    def perform(self, method: Any, instance: Problem, budget: Budget, emit: Emit) -> str:
-        return rejecting_lines(method, instance, self.witness, budget)
-
-
-@dataclass(frozen=True)
-class Probe(Job[Probed]):
-    """Put valid witnesses to a model and, given a seed, draw solutions from it."""
-
-    needs = "model"
-
-    witnesses: Sequence[Any]
-    seed: str | None
-
-    def perform(self, method: Any, instance: Problem, budget: Budget, emit: Emit) -> Probed:
-        found = probe(
-            method, instance, self.witnesses, budget, Random(self.seed) if self.seed else None
-        )
-        # As plain data, since the method's copy of the instance may be of a class of its own.
-        return found._replace(leads=[lead.to_json() for lead in found.leads])
-
-    def reply(self, run: Run, product: Any) -> Probed:
-        found = super().reply(run, product)
-        leads = [
-            self.problem.from_json(lead).with_rules(rules_of(self.instance)) for lead in found.leads
-        ]
-        return found._replace(leads=leads)
+    def conclude(self, answer: Reply, blank: Run) -> tuple[Run, Inspected[Reply]]:
+        return blank, Inspected(blank.method, answer)

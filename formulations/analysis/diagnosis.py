@@ -32,7 +32,7 @@ class _Restriction(NamedTuple):
         return self.line, bool(self.variables)
 
 
-def rejecting_lines(method: Formulation, instance: Problem, witness: Any, budget: Budget) -> str:
+def rejecting_lines(method: Formulation, instance: Problem, budget: Budget, witness: Any) -> str:
     """The end of a sentence that names an irreducible set of them, or "" if that cannot be done."""
     file = method.source_file
     model, decode, constraints, domains = _traced_build(method, instance, file)

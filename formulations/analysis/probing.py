@@ -14,7 +14,7 @@ from formulations.analysis.encoding import Decoding, Encoding
 from formulations.engines.formulation import Formulation
 from formulations.engines.interface import Query
 from problems import Budget, InvalidWitness, LimitReached, Problem
-from problems.hooks import normalised, space_of
+from problems.hooks import normalised, rules_of, space_of
 
 _RANDOM_OBJECTIVES = 3
 _STEPS_TRIED = 12  # from one board, before it is taken as it is
@@ -24,7 +24,10 @@ class Probed(NamedTuple):
     """How many solutions were put to the model or drawn from it, and the boards worth a run."""
 
     solutions: int
-    leads: list[Any]
+    leads: list[dict[str, Any]]  # as JSON, since a plug-in may have its own copy of the class
+
+    def boards(self, like: Problem) -> list[Problem]:
+        return [type(like).from_json(lead).with_rules(rules_of(like)) for lead in self.leads]
 
 
 class _Built:
@@ -52,10 +55,11 @@ class _Built:
 def probe(
     method: Formulation,
     board: Problem,
-    witnesses: Sequence[Any],
     budget: Budget,
-    rng: Random | None,
+    witnesses: Sequence[Any],
+    seed: str | None,
 ) -> Probed:
+    """Put valid witnesses to the model and, given a seed, draw solutions from it."""
     built, asked, leads = _Built(method, board, budget), 0, []
 
     def follow(witness: Any, valid: bool) -> None:
@@ -65,7 +69,7 @@ def probe(
             budget.require()
             return _Built(method, other, budget).accepts(moved) is (not valid)
 
-        leads.append(_forcing(board, witness, is_misjudged))
+        leads.append(_forcing(board, witness, is_misjudged).to_json())
 
     for witness in (each for each in witnesses if _is_valid(board, each)):
         accepted = built.accepts(witness)
@@ -73,7 +77,7 @@ def probe(
         if accepted is False:
             follow(witness, valid=True)
             break
-    for witness in built.any_solutions(rng) if rng else ():
+    for witness in built.any_solutions(Random(seed)) if seed else ():
         asked += 1
         if not _is_valid(board, witness):
             follow(witness, valid=False)

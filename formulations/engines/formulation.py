@@ -172,11 +172,11 @@ class Formulation(SolverMethod):
     def export(self, instance: Problem, form: str | None = None) -> str:
         """The model as the text of a file, such as an "mps" file."""
         try:
-            return self.exported(instance, form and f".{form}", Budget()).model.decode()
+            return self.exported(instance, Budget(), form and f".{form}").model.decode()
         except Skip as reason:
             raise InputError(str(reason)) from None
 
-    def exported(self, instance: Problem, suffix: str | None, budget: Budget) -> Export:
+    def exported(self, instance: Problem, budget: Budget, suffix: str | None) -> Export:
         if suffix not in (None, *self.suffixes):
             raise Skip(f"a model of {self.side} is written as {', '.join(self.suffixes)}")
         return self.write(self.build(instance)[0], suffix or self.suffixes[0], budget)

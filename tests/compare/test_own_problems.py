@@ -223,7 +223,7 @@ def test_the_line_is_found_for_an_assignment(form):
         return lambda solver: DECODERS[form](solver.value, x)
 
     witness = dict(enumerate([0, 1, 2])) if form == "dict" else [0, 1, 2]
-    detail = rejecting_lines(one_hot, Loads((3, 4, 5)), witness, Budget(60))
+    detail = rejecting_lines(one_hot, Loads((3, 4, 5)), Budget(60), witness)
     assert "# the slip" in detail
     # Only these decoders give the witness also for values that are no assignment.
     assert ("exactly_one" in detail) == (form in ("flat", "argmax", "sum"))
@@ -242,10 +242,10 @@ def test_the_line_is_found_for_integers():
         model.add(model.get_int_var_from_proto_index(1) <= 20)  # the slip
         return decode
 
-    detail = rejecting_lines(numbered, Loads((3, 4, 5)), [0, 1, 2], Budget(60))
+    detail = rejecting_lines(numbered, Loads((3, 4, 5)), Budget(60), [0, 1, 2])
     assert "# the slip  (the domain)" in detail
     assert "# the slip" in rejecting_lines(
-        tallies, coins.Change((1, 3), 64), [3] * 21 + [1], Budget()
+        tallies, coins.Change((1, 3), 64), Budget(), [3] * 21 + [1]
     )
 
 

@@ -72,18 +72,20 @@ def test_valid_dominance_and_symmetry_rules_give_leads_but_no_accusation():
 def test_probing_turns_a_rejected_solution_into_a_board_with_a_wrong_answer():
     board, wrong = Domination.from_grid(3, 5), subtle.domination.configure(extra="no-triple")
     triple = [(1, 1), (1, 2), (1, 3), (0, 0), (2, 0), (0, 4), (2, 4)]
-    assert probe(subtle.domination, board, [triple], Budget(), Random(0)).leads == []
-    (lead,) = probe(wrong, board, [triple], Budget(), Random(0)).leads
+    assert probe(subtle.domination, board, Budget(), [triple], "0").boards(board) == []
+    (lead,) = probe(wrong, board, Budget(), [triple], "0").boards(board)
     assert lead.allowed == {*triple, (0, 2), (2, 2)}
 
 
 def test_probing_draws_invalid_solutions_from_a_loose_model_and_none_from_a_mip():
     board = Cut.from_grid([[1, 1, 1, 1]] * 3)
     loose = mistakes.cut.configure(mistake="rest-dropped")
-    leads = [lead for s in range(9) for lead in probe(loose, board, [], Budget(), Random(s)).leads]
+    leads = [
+        lead for s in range(9) for lead in probe(loose, board, Budget(), [], str(s)).boards(board)
+    ]
     assert crosscheck(leads[0], loose, shrink_time=0).verdict == "wrong"
     row = [(1, 0), (1, 1), (1, 2)]
-    assert probe(mip_cover, Domination.from_grid(3, 3), [row], Budget(), Random(0)) == (4, [])
+    assert probe(mip_cover, Domination.from_grid(3, 3), Budget(), [row], "0") == (4, [])
 
 
 def test_a_forcing_board_has_its_split_as_the_optimum():

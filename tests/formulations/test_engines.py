@@ -92,7 +92,7 @@ def test_a_time_limit_proves_nothing(method):
 @each_engine
 def test_a_slip_is_traced_to_its_line(method):
     sack = Knapsack(((1, 2), (1, 2), (1, 2)), 2, frozenset({(0, 1), (1, 2)}))
-    detail = rejecting_lines(method.configure(slip=True), sack, (2, 0), Budget(60))
+    detail = rejecting_lines(method.configure(slip=True), sack, Budget(60), (2, 0))
     assert "# the slip" in detail and "sack.capacity" not in detail
 
 

@@ -157,7 +157,7 @@ def test_a_cpsat_model_reads_back_exactly():
         model.minimize((1 / 3) * x[0] + 123456789.125)
         return lambda solver: None
 
-    binary = CpModelProto.FromString(method.exported(BOARD, ".pb", Budget()).model)
+    binary = CpModelProto.FromString(method.exported(BOARD, Budget(), ".pb").model)
     assert text_format.Parse(method.export(BOARD), CpModelProto()) == binary
     assert [v.name for v in binary.variables] == [*NAMES, '"\\#\0']
     assert binary.variables[2].domain == [-big, big + 2]

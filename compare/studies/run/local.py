@@ -15,8 +15,9 @@ from compare.runs import Run
 from compare.studies.plan.planning import PlannedRun
 from compare.studies.run import machine
 from compare.workers import pool
-from compare.workers.jobs import Measure, Solve, Unfinished
+from compare.workers.jobs import Inspect, Solve, Unfinished
 from compare.workers.parallel import end_runs
+from formulations.engines.formulation import Formulation
 
 Finished = Generator[tuple[PlannedRun, Run, dict[str, Any]], None, None]  # the last is the host
 _FROM_OUTSIDE = (-signal.SIGHUP, -signal.SIGKILL, -signal.SIGTERM)
@@ -71,8 +72,10 @@ def _measured(job: Solve, run: Run) -> Run:
     if job.spec.name == "auto" or not run.is_modelled or run.status in _NO_MODEL:
         return run
     chosen = replace(job.spec, name=run.method.removesuffix(job.spec.suffix))  # under an alias
+    solvable = run.checked is not None
+    measure = Inspect(chosen, job.instance, job.limits, Formulation.measures, (solvable,))
     try:
-        measures = pool.execute(Measure(chosen, job.instance, job.limits, run.checked is not None))
+        measures = pool.execute(measure).found
     except Unfinished:
         return run
     return replace(run, details={**measures, **run.details})
