@@ -1,4 +1,7 @@
-"""How many cores this process may really use."""
+"""How many cores this process may really use.
+
+`loky.cpu_count` reads only the topmost cgroup, so it misses the quota of a batch job or a service.
+"""
 
 import contextlib
 import os
