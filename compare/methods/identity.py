@@ -14,7 +14,10 @@ def identity_of(method: Method) -> str:
     function = method.origin
     code = getattr(function, "__code__", None)
     if code and not is_users_file(code.co_filename) and code.co_filename != "<string>":
-        origin = f"{function.__module__}:{code.co_firstlineno}"
+        # A line would move with a comment, so it serves only where there is no name.
+        origin = function.__module__
+        if function.__name__ == "<lambda>":
+            origin += f":{code.co_firstlineno}"
         is_ours = function.__module__.partition(".")[0] in OUR_PACKAGES
     else:
         origin, is_ours = code_digest(function), False

@@ -28,13 +28,8 @@ def read_methods(
     methods: dict[str, Spec] = {}
     grids: dict[str, Grid] = {}
     for entry in entries:
-        table = entry if isinstance(entry, Mapping) else {"method": entry}
-        require_keys(dict(table), ["method"], ["name", "grid"])
-        name = table.get("name")
-        if name is not None and not (isinstance(name, str) and name.strip()):
-            raise InputError(f"a method's name must be text in quotes, not {brief(name)}")
-        base = prepare(table["method"], problem, folder)
-        axes = _axes(table.get("grid", {}))
+        method, name, axes = _parts(entry)
+        base = prepare(method, problem, folder)
         known = len(methods)
         for point in product(*axes.values()):
             settings = dict(zip(axes, point, strict=True))
@@ -49,6 +44,11 @@ def read_methods(
             written = {key: list(map(_written, values)) for key, values in axes.items()}
             grids[title] = Grid(title, written, points)
     return methods, list(grids.values())
+
+
+def count_methods(entries: list[Any]) -> int:
+    """Without loading any."""
+    return sum(math.prod(map(len, axes.values())) for _, _, axes in map(_parts, entries))
 
 
 def matching(wanted: str, methods: Mapping[str, Spec]) -> list[str]:
@@ -90,7 +90,13 @@ def _written(value: Any) -> str:
     return str(value).lower() if isinstance(value, bool) else str(value)
 
 
-def _axes(grid: Any) -> dict[str, list[Any]]:
+def _parts(entry: Any) -> tuple[Any, str | None, dict[str, list[Any]]]:
+    """The method, the user's name for it, and the axes of its grid."""
+    table = dict(entry) if isinstance(entry, Mapping) else {"method": entry}
+    require_keys(table, ["method"], ["name", "grid"])
+    name, grid = table.get("name"), table.get("grid", {})
+    if name is not None and not (isinstance(name, str) and name.strip()):
+        raise InputError(f"a method's name must be text in quotes, not {brief(name)}")
     if not isinstance(grid, Mapping):
         raise InputError(f"a grid is like {{ border = [true, false] }}, not {brief(grid)}")
     axes = {key: listed(values, f"the grid's {key}") for key, values in grid.items()}
@@ -99,4 +105,4 @@ def _axes(grid: Any) -> dict[str, list[Any]]:
         parts = value if isinstance(value, list | tuple) else [value]
         if not all(isinstance(part, str | int | float) for part in parts):
             raise InputError(f"a setting is a number, a switch or text, not {brief(value)}")
-    return axes
+    return table["method"], name, axes

@@ -105,10 +105,10 @@ class Results:
         self.superseded = store.records()
         wanted = dict.fromkeys(key for suite in plan.suites for key in _keys(suite))
         self.planned = len(wanted)
+        ids = store.run_ids()
+        keys = {run: key for key, run in ids.items()}
         self.records = {
-            key: self.superseded.pop(stored)
-            for key in wanted
-            if (stored := plan.stored_as(key, self.superseded))
+            k: self.superseded.pop(keys[r]) for k in wanted if (r := plan.run_for(k, ids))
         }
         used = {record.host for record in self.records.values()}
         self.all_hosts = store.hosts()

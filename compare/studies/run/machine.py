@@ -11,7 +11,7 @@ from typing import Any
 
 import psutil
 
-from compare.studies.store.setups import EVERYTHING, versions
+from compare.studies.plan.software import EVERYTHING, versions
 from compare.workers.cores import usable_cores
 
 
@@ -27,7 +27,7 @@ def description() -> dict[str, Any]:
         "cores": usable_cores(),
         "memory_gb": round(psutil.virtual_memory().total / 2**30),
         "system": f"{platform.system()} {platform.release()}",
-        "packages": versions(EVERYTHING),
+        "packages": versions(["solvetwice", *EVERYTHING]),
     }
 
 

@@ -15,8 +15,8 @@ from compare.methods.plugins.pickling import dumps
 from compare.methods.specs import Command
 from compare.runs import Run
 from compare.studies.plan.planning import PlannedRun
+from compare.studies.plan.software import versions
 from compare.studies.run import local, machine
-from compare.studies.store.setups import versions
 from compare.workers import pool
 from problems import InputError
 from problems.schema import plain

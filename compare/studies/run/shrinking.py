@@ -17,18 +17,17 @@ log = logging.getLogger("solvetwice")
 
 
 def shrink_failures(study: Study, results: Results, store: Store) -> None:
-    suites = {suite.name: suite for suite in study.suites}
     stored = store.counterexamples()
     for charge in charges(results):
         if charge.record.id not in stored:
             log.info("%s: shrinking it.", charge.heading)
-            document = _shrunk(charge, suites[charge.suite.name], store)
+            document = _shrunk(charge, study.suites[charge.suite.name], store)
             store.add_counterexample(charge.record.id, document)
             log.info("%s", printable(document["diagnosis"] or document["reason"]))
 
 
 def _shrunk(charge: Charge, suite: Suite, store: Store) -> dict[str, Any]:
-    instance = suite.boards[charge.suite.members.index(charge.member)].instance
+    instance = suite.instances[charge.suite.members.index(charge.member)].instance
     rival = charge.rival
     names = [charge.entrant.name]
     names += [e.name for e, _, record in charge.suite.runs(charge.member) if record is rival]

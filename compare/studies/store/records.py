@@ -6,8 +6,8 @@ import json
 import re
 import sqlite3
 import time
-from collections.abc import Container, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import asdict, dataclass, field, replace
 from typing import Any, NamedTuple
 
 from compare.runs import Run
@@ -84,27 +84,33 @@ class Design(NamedTuple):
         return int(instances * (self.holdout or 0) + 0.5)
 
 
-@dataclass(frozen=True)
+@dataclass
 class Plan:
     """The study as it was last benched. It says which of the stored runs a report is about.
 
-    `designs` are by the name of the suite. `kept` gives, for a setup, the earlier ones whose runs
-    count where it has none of its own.
+    `designs` are by the name of the suite. `earlier` has the store's other setups, the most
+    recently benched first. `kept` gives, for a setup, those whose runs count where it has none.
     """
 
     title: str
     shift: float
     suites: list[PlannedSuite]
     designs: dict[str, Design] = field(default_factory=dict)
+    earlier: list[int] = field(default_factory=list)
     kept: dict[int, list[int]] = field(default_factory=dict)
 
-    def stored_as(self, key: RunKey, stored: Container[RunKey]) -> RunKey | None:
-        """The stored run that counts for a planned one."""
-        if key in stored:
-            return key
+    @functools.cached_property
+    def names(self) -> dict[int, str]:
+        """A name for each of its setups."""
+        return {number: name for suite in self.suites for name, number in suite.methods.items()}
+
+    def run_for(self, key: RunKey, stored: Mapping[RunKey, int]) -> int | None:
+        """The id of the stored run that counts for a planned one."""
         instance, setup, seed = key
-        others = ((instance, earlier, seed) for earlier in self.kept.get(setup, ()))
-        return next((other for other in others if other in stored), None)
+        for number in (setup, *self.kept.get(setup, ())):
+            if run := stored.get((instance, number, seed)):
+                return run
+        return None
 
 
 class Store:
@@ -125,15 +131,12 @@ class Store:
         return ids
 
     def add_setup(self, setup: Setup) -> int:
-        found = self._db.execute(
-            "SELECT id FROM setups WHERE digest = ?", [setup.digest]
-        ).fetchone()
-        if found:
-            return found[0]
-        return self._insert("setups", setup.digest, json.dumps(setup.document))
+        digest = hashlib.sha256(json.dumps(vars(setup), sort_keys=True).encode()).hexdigest()
+        found = self._db.execute("SELECT id FROM setups WHERE digest = ?", [digest]).fetchone()
+        return found[0] if found else self._insert("setups", digest, json.dumps(vars(setup)))
 
     def set_plan(self, plan: Plan) -> None:
-        document = packed(json.dumps({**vars(plan), "suites": list(map(vars, plan.suites))}))
+        document = packed(json.dumps(asdict(plan)))
         with self._db:
             self._db.execute("DELETE FROM plan")
             self._db.execute("INSERT INTO plan VALUES (?)", [document])
@@ -186,10 +189,11 @@ class Store:
             for name, (baseline, holdout, grids) in plan.get("designs", {}).items()
         }
         kept = {int(number): earlier for number, earlier in plan.get("kept", {}).items()}
-        return Plan(plan["title"], plan["shift"], suites, designs, kept)
+        return Plan(plan["title"], plan["shift"], suites, designs, plan.get("earlier", []), kept)
 
-    def keys(self) -> set[RunKey]:
-        return set(self._db.execute("SELECT instance, setup, seed FROM runs"))
+    def run_ids(self) -> dict[RunKey, int]:
+        rows = self._db.execute("SELECT instance, setup, seed, id FROM runs")
+        return {row[:3]: row[3] for row in rows}
 
     def setups(self) -> dict[int, Setup]:
         return {number: Setup(**fields) for number, fields in self._documents("setups").items()}

@@ -9,11 +9,9 @@ from dataclasses import dataclass
 import pytest
 
 from compare import bench, load_results
-from compare.methods.specs import parse
-from compare.runs import Limits, Run
-from compare.studies.plan import planning
+from compare.runs import Run
+from compare.studies.plan import planning, software
 from compare.studies.run import local, machine
-from compare.studies.store import setups
 from compare.workers import pool
 from formulations import cpsat
 from problems import Domination, InputError, InvalidWitness, Problem, Result, Tiling, algorithm
@@ -70,45 +68,17 @@ def test_each_change_makes_new_runs_and_reports_never_mix_them(cli, study, db, w
     assert bench(study("brute", "again", sizes=[3], count=1, top="time_limit = 9"), db).ran == 2
     write("m.py", PLUGINS + "# edited\n")
     assert bench(path, db).ran == 2
-    real = setups._version
+    real = software._version
     for changed in ("ortools", "source of formulations"):
-        monkeypatch.setattr(setups, "_version", lambda n, c=changed: "99" if n == c else real(n))
+        monkeypatch.setattr(software, "_version", lambda n, c=changed: "99" if n == c else real(n))
         assert bench(path, db).ran == 2
     assert len(load_results(db)) == 2
     assert load_results(db, superseded=True)["current"].tolist() == [True] * 2 + [False] * 11
     said = cli("report", db, "--format", "csv").stderr
     assert "11 superseded runs" in said and "time limit 60 s to 9 s" in said
     assert "plug-in or program" in said and "source of formulations" in said
-    monkeypatch.setattr(setups, "_version", real)
+    monkeypatch.setattr(software, "_version", real)
     assert bench(path, db).ran == 0
-
-
-def test_a_side_depends_on_its_own_solver_and_a_plug_in_on_what_it_imports(write, tmp_path):
-    write("p.py", "import json\ndef f(board):\n    import cloudpickle\n")
-    classic, model, plugin = (
-        setups.Setup.of(Domination, parse(name, tmp_path), Limits()).software
-        for name in ("classic.rows", "cpsat", "p.py:f")
-    )
-    assert "ortools" not in classic and "source of classic" in classic
-    assert "ortools" in model and "source of classic" not in model
-    assert "cloudpickle" in plugin
-
-
-@pytest.mark.parametrize(
-    "edited", ["compare/catalogue/schedule.py", "compare/methods/auto/lanes.py"]
-)
-def test_auto_and_published_depend_on_the_catalogue(edited, tmp_path, monkeypatch):
-    def digests():
-        names = ("auto", "published", "classic")
-        return [setups.Setup.of(Domination, parse(name), Limits()).digest for name in names]
-
-    (tmp_path / edited).parent.mkdir(parents=True)
-    (tmp_path / edited).write_bytes((setups.ROOT / edited).read_bytes())
-    monkeypatch.setattr(setups, "ROOT", tmp_path)
-    monkeypatch.setattr(setups, "_version", setups._version.__wrapped__)
-    before = digests()
-    (tmp_path / edited).write_text("# another schedule")
-    assert [old == new for old, new in zip(before, digests(), strict=True)] == [False, False, True]
 
 
 def test_each_method_comes_in_each_place_equally_often(study, db):

@@ -12,10 +12,10 @@ import pytest
 
 from compare import bench, load_results
 from compare.methods.specs import parse
+from compare.studies.plan import software
 from compare.studies.plan.study import read_study
 from compare.studies.run import benching, remote
 from compare.studies.run.cluster import run as run_on_cluster
-from compare.studies.store import setups
 from compare.workers.pool import Cancelled
 from problems import InputError
 from tests.compare.studies.helpers import HEAD, PLUGINS, stored_runs, wait_until
@@ -108,8 +108,10 @@ def test_an_interrupted_study_ends_its_runs_on_the_cluster(cluster, db, tmp_path
 
 
 def test_a_worker_with_other_software_is_refused(cluster, study, db, monkeypatch):
-    real = setups._version
-    monkeypatch.setattr(setups, "_version", lambda name: "99" if name == "ortools" else real(name))
+    real = software._version
+    monkeypatch.setattr(
+        software, "_version", lambda name: "99" if name == "ortools" else real(name)
+    )
     with pytest.raises(InputError, match=r"has ortools .*, but the coordinator has 99"):
         bench(study("brute"), db, scheduler=cluster[0])
     assert stored_runs(db) == 0

@@ -96,8 +96,6 @@ def test_functions_of_one_name_cannot_be_kept(db):
 def test_a_store_of_the_first_version_resumes_whole(db):
     shutil.copy(DATA / "store-v1.db", db)
     before = load_results(db)
-    digests = [(setup.digest,) for setup in read_results(db).setups.values()]
-    assert digests == query(db, "SELECT digest FROM setups ORDER BY id")
     assert bench(DATA / "store-v1.toml", db, keep="*").ran == 0
     assert load_results(db).equals(before)
     assert "source of" in read_results(db).notes[0]

@@ -2,6 +2,7 @@ from pathlib import Path
 
 import pytest
 
+from compare.studies.plan import instances
 from compare.studies.plan.study import read_study
 from problems import Cut, InputError, generate
 from tests.compare.studies.helpers import HEAD, PLUGINS
@@ -96,22 +97,28 @@ def test_files_grids_options_and_inherited_keys(write, tmp_path):
         ]
     """
     path = write("study.toml", text)
-    (suite,) = read_study(path).suites
-    assert (suite.name, suite.seeds) == ("domination independent", [3, 4])
+    ((name, suite),) = read_study(path).suites.items()
+    assert (name, suite.seeds) == ("domination independent", [3, 4])
     assert (suite.limits.seconds, suite.limits.workers) == (5, 2)
-    assert [b.name for b in suite.boards] == ["boards/b[1].txt", "boards/a.txt#1", "boards/a.txt#2"]
+    assert [b.name for b in suite.instances] == [
+        "boards/b[1].txt",
+        "boards/a.txt#1",
+        "boards/a.txt#2",
+    ]
     assert all(
-        b.instance.rules | b.instance.features == {"independent", "piece"} for b in suite.boards
+        b.instance.rules | b.instance.features == {"independent", "piece"} for b in suite.instances
     )
     grid = [f"m.py:brute[flavour={flavour},pause=0]" for flavour in (1, 2)]
     assert list(suite.methods) == [*grid, "Slow[flavour=1]"]
-    assert read_study(path, {"time_limit": 1}).suites[0].limits.seconds == 1
+    assert read_study(path, {"time_limit": 1}).suites[name].limits.seconds == 1
 
 
 def test_a_baseline_may_be_typed_as_a_method_is_and_holds_where_it_is_listed(write):
     grid = '{ method = "m.py:brute", name = "B", grid = { flavour = [true, false], pause = 0 } }'
     text = 'baseline = "m.py:brute[flavour=off]"\n' + SUITE.replace('"m.py:brute"', grid) + SUITE
-    baselines = [suite.design.baseline for suite in read_study(write("study.toml", text)).suites]
+    baselines = [
+        suite.design.baseline for suite in read_study(write("study.toml", text)).suites.values()
+    ]
     assert baselines == ["B[flavour=false,pause=0]", None]
 
 
@@ -120,11 +127,43 @@ def test_generated_boards_are_those_of_generate():
     study = read_study(
         {"suite": [{**table, "generator_seed": 7, "methods": [lambda cut: None]}] * 2}
     )
-    assert [suite.name for suite in study.suites] == ["cut", "cut #2"]
-    boards = [board.instance for board in study.suites[0].boards if board.group == "wide 4"]
+    assert list(study.suites) == ["cut", "cut #2"]
+    boards = [board.instance for board in study.suites["cut"].instances if board.group == "wide 4"]
     assert boards == generate(Cut, 2, size=4, family="wide", seed=7)
+
+
+GRID = {"method": "nowhere.py:f", "grid": {"a": range(10), "b": range(100)}}
+
+
+@pytest.mark.parametrize(
+    ("keys", "suites"),
+    [
+        ({"count": 400_000}, 3),
+        ({"methods": [GRID] * 3}, 700),
+        ({"seeds": range(10**12)}, 1),
+        ({"sizes": range(1, 10**6), "family": ["small", "wide"]}, 1),
+    ],
+)
+def test_too_many_runs_are_refused_before_any_instance_is_made(keys, suites, monkeypatch):
+    monkeypatch.setattr(instances, "random_cases", None)
+    with pytest.raises(InputError, match="the limit is 2,000,000"):
+        read_study({"suite": [{"problem": "cut", "sizes": 3, **keys}] * suites})
+
+
+def test_every_case_of_a_file_counts_towards_the_limit(write, monkeypatch):
+    monkeypatch.setattr(instances, "random_cases", None)
+    files = {"files": write("three.txt", "2 0\n3 0\n4 0\n"), "seeds": range(1000)}
+    suites = [{"sizes": 3, "count": 997_500}, files]
+    with pytest.raises(InputError, match="suite 2: 2,001,000 runs in the study"):
+        read_study({"suite": [{"problem": "domination", **suite} for suite in suites]})
+
+
+def test_instances_whose_names_print_alike_stay_apart():
+    given = dict(zip([1, "1"], generate(Cut, 2, size=3), strict=True))
+    study = read_study({"suite": [{"problem": Cut, "instances": given, "methods": lambda cut: 0}]})
+    assert [each.name for each in study.suites["cut"].instances] == ["1", "1 #2"]
 
 
 def test_the_example_has_four_formulations_and_their_referee():
     study = read_study(Path(__file__).parents[3] / "examples" / "study" / "study.toml")
-    assert [len(suite.methods) for suite in study.suites] == [5, 5]
+    assert [len(suite.methods) for suite in study.suites.values()] == [5, 5]
