@@ -1,4 +1,4 @@
-"""The article's algorithm: try every simple path from the corner."""
+"""The article's search under the article's rules, compiled: every simple path from the root."""
 
 from functools import partial
 
@@ -64,15 +64,7 @@ def _walk(
     length: int,
     shortest: int,
 ) -> tuple[int, int]:
-    """One slice of this recursion. `edge[i]` is the next way out of `path[i]`; length 0 is the end.
-
-    def extend(path):
-        if is_cut(path) and len(path) < len(best):
-            best[:] = path
-        if len(path) + 1 < len(best) and total(path) < high:
-            for node in neighbours(path[-1]) - set(path):
-                extend([*path, node])
-    """
+    """Search for one slice. `edge[i]` is the next way out of `path[i]`; length 0 is the end."""
     values, start, adjacent = board.values, board.start, board.adjacent
     total = 0
     for i in range(length):

@@ -1,11 +1,12 @@
 """Methods for domination."""
 
-from classic.domination import graph
+from classic.domination.article import article
 from classic.domination.connectivity.method import connected
+from classic.domination.graph.methods import branch, portfolio, treewidth
+from classic.domination.graph.rooks import rooks
 from classic.domination.rows import rows
 from classic.domination.strips.method import diagram, strips
-from problems import Method
 
-METHODS: tuple[Method, ...] = (rows, strips, diagram, *graph.METHODS, connected)
+METHODS = (article, rows, strips, diagram, branch, treewidth, rooks, portfolio, connected)
 # What the plain name of a side means: the first of these that takes the instance.
-PREFERRED: tuple[Method, ...] = (strips, diagram, *graph.PREFERRED, connected)
+PREFERRED = (strips, diagram, rooks, portfolio, connected)

@@ -1,4 +1,4 @@
-"""The article's dynamic programme, a whole row at a step."""
+"""The dynamic programme of `article.py`, compiled, and with the rule `independent` as a choice."""
 
 import numpy as np
 

@@ -1,9 +1,9 @@
 """Methods for tiling."""
 
-from classic.tiling import cover, divide, learn, matching, portfolio, profile, stamp
-from problems import Method
+from classic.tiling import article, cover, divide, learn, matching, portfolio, profile, stamp
 
-METHODS: tuple[Method, ...] = (
+METHODS = (
+    article.article,
     divide.divide,
     stamp.stamp,
     matching.matching,
@@ -13,6 +13,6 @@ METHODS: tuple[Method, ...] = (
     portfolio.portfolio,
 )
 # What the plain name of a side means: the first of these that takes the instance.
-PREFERRED: tuple[Method, ...] = (stamp.stamp, matching.matching, portfolio.portfolio)
+PREFERRED = (stamp.stamp, matching.matching, portfolio.portfolio)
 # The article's program with its defect, for the audit. It joins no check by default.
-PUBLISHED: Method = divide.published
+PUBLISHED = divide.published

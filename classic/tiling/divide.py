@@ -1,4 +1,4 @@
-"""The article's divide and conquer."""
+"""The article's divide and conquer, compiled: mended, and as printed."""
 
 import numpy as np
 
@@ -20,11 +20,7 @@ def _warm_up() -> None:
 
 @algorithm(reach=deficient_only, warm_up=_warm_up)
 def divide(board: Tiling, budget: Budget) -> Indices:
-    """The article's divide and conquer on a 2^k by 2^k board with one hole, its typo mended.
-
-    A tromino at the centre covers one cell of each quarter that lacks the hole. Now all four have
-    a hole, and each is tiled in the same way (Golomb 1954). The time is linear in the cells.
-    """
+    """The recursion of `article`, compiled, for a 2^k by 2^k board with one hole."""
     (hole,) = board.holes
     return quarter(board.rows, hole, budget)
 
@@ -56,15 +52,7 @@ def quarter(side: int, hole: Cell, budget: Budget, typo: bool = False) -> Indice
 def _recurse(
     labels: Indices, calls: Integers, pending: int, laid: int, typo: bool
 ) -> tuple[int, int]:
-    """This recursion, on a stack of its own so that it can pause:
-
-    def tile(square, hole):
-        if square.side > 1:
-            holes = [hole if hole in each else each.inner_corner for each in square.quarters]
-            lay_tromino(set(holes) - {hole})
-            for each, its_hole in zip(square.quarters, holes):
-                tile(each, its_hole)
-    """
+    """A slice of the recursion in `article.py`, on a stack of its own so that it can pause."""
     for _ in range(_SQUARES_A_SLICE):
         if pending == 0:
             break

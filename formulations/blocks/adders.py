@@ -1,13 +1,9 @@
 """A pseudo-Boolean constraint as clauses, by binary adders. PySAT's own need PBLib."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from itertools import product
-from typing import TYPE_CHECKING
 
-if TYPE_CHECKING:
-    from pysat.formula import WCNF
+from formulations.solver_types import WCNF
 
 
 def add_sum(

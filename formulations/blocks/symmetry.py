@@ -1,15 +1,11 @@
 """A constraint that keeps one solution of each orbit under a rectangle's symmetries."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from formulations.solver_types import CpModel, IntVar
 from problems.arguments import Cell
 from problems.boards.rectangles import motions
-
-if TYPE_CHECKING:
-    from ortools.sat.python.cp_model import CpModel, IntVar
 
 
 def break_symmetry(

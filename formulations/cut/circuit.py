@@ -1,20 +1,15 @@
 """The cut's boundary as one circuit in the planar dual."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 from formulations.cut.planar import is_plane_bisection
-from formulations.cut.sides import ASCENT, balanced_sums, new_sides, part, weight
+from formulations.cut.sides import ASCENT, add_sides, part
 from formulations.cut.strengthening import SWITCHES, strengthen
 from formulations.engines.cpsat.driver import CpSatFormulation
 from formulations.engines.interface import Decoder
+from formulations.solver_types import CpModel
 from problems import Cut
 from problems.arguments import Cell
-
-if TYPE_CHECKING:
-    from ortools.sat.python.cp_model import CpModel
 
 
 @CpSatFormulation.declare(
@@ -31,9 +26,7 @@ def circuit(cut: Cut, model: CpModel, **switches: bool) -> Decoder:
     """
     assert cut.shape is not None
     rows, columns = cut.shape
-    inside = new_sides(model, cut)
-    model.add_linear_constraint(weight(cut, inside), *balanced_sums(cut))
-    model.minimize(sum(inside.values()))
+    inside = add_sides(model, cut)
     strengthen(model, cut, inside, switches)
     number: dict[Cell | None, int] = {None: 0}  # None is the face outside the grid
     arcs = []

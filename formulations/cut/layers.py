@@ -1,16 +1,11 @@
 """A connected part that reaches far from the root has a node in every layer on the way."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from itertools import pairwise
-from typing import TYPE_CHECKING
 
+from formulations.solver_types import CpModel, IntVar
 from problems import Cut
 from problems.boards.graph import Node
-
-if TYPE_CHECKING:
-    from ortools.sat.python.cp_model import CpModel, IntVar
 
 
 def add_layers(model: CpModel, cut: Cut, inside: dict[Node, IntVar]) -> None:

@@ -1,19 +1,15 @@
 """The cut with connectivity added only where a solution breaks it."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from formulations.cut.sides import ASCENT, FEATURES, balanced_sums, new_sides, outside, part, weight
+from formulations.cut.sides import ASCENT, FEATURES, add_sides, outside, part
 from formulations.cut.strengthening import SWITCHES, strengthen
 from formulations.engines.cpsat.driver import CpSatMethod
 from formulations.engines.cpsat.session import Session, new_model
+from formulations.solver_types import IntVar
 from problems import Cut, Result
 from problems.boards.graph import Node
-
-if TYPE_CHECKING:
-    from ortools.sat.python.cp_model import IntVar
 
 Separator = tuple[bool, Node, Node, tuple[Node, ...]]  # a side, two nodes, and a wall between them
 
@@ -26,9 +22,7 @@ def lazy(cut: Cut, session: Session, **switches: bool) -> Result:
     that side in a wall that separates them. Every round is a relaxation, so its bound holds.
     """
     model = new_model()
-    inside = new_sides(model, cut)
-    model.add_linear_constraint(weight(cut, inside), *balanced_sums(cut))
-    model.minimize(sum(inside.values()))
+    inside = add_sides(model, cut)
     strengthen(model, cut, inside, switches)
     sides: dict[bool, dict[Node, IntVar]] = {True: inside, False: outside(inside)}
     for v in cut.nodes:  # the smallest walls are needed so often that they start in the model

@@ -1,18 +1,14 @@
 """The cut as a network flow program."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from formulations.cut.sides import FEATURES, balanced_sums, part, walk
 from formulations.engines.interface import Decoder
 from formulations.engines.mip import mip, unsafe_total
+from formulations.solver_types import Model
 from problems import Cut
 from problems.boards.graph import Node
-
-if TYPE_CHECKING:
-    from ortools.linear_solver.python.model_builder import Model
 
 Arc = tuple[Node, Node]
 

@@ -1,18 +1,12 @@
 """The root's part as one simple path."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 from formulations.blocks.connectivity import add_connected
-from formulations.cut.sides import ASCENT, FEATURES, balanced_sums, new_sides, outside, walk, weight
+from formulations.cut.sides import ASCENT, FEATURES, add_sides, outside, walk
 from formulations.cut.strengthening import SWITCHES, strengthen
 from formulations.engines.cpsat.driver import CpSatFormulation
 from formulations.engines.interface import Decoder
+from formulations.solver_types import CpModel
 from problems import Cut
-
-if TYPE_CHECKING:
-    from ortools.sat.python.cp_model import CpModel
 
 # A small board has so few walks that trying them is quicker than solving an LP for each.
 _WITHOUT_LP = {
@@ -34,9 +28,7 @@ def path(cut: Cut, model: CpModel, **switches: bool) -> Decoder:
 
     A Boolean for each arc and each last node, one circuit constraint, and a tree for the rest.
     """
-    inside = new_sides(model, cut)
-    model.add_linear_constraint(weight(cut, inside), *balanced_sums(cut))
-    model.minimize(sum(inside.values()))
+    inside = add_sides(model, cut)
     strengthen(model, cut, inside, switches)
     number = {v: i for i, v in enumerate(cut.nodes)}
     home = len(number)

@@ -1,15 +1,10 @@
 """Constraints that hold because two connected parts of a full grid cannot cross each other."""
 
-from __future__ import annotations
-
 from itertools import pairwise, product
-from typing import TYPE_CHECKING
 
+from formulations.solver_types import CpModel, IntVar
 from problems import Cut
 from problems.boards.graph import Node
-
-if TYPE_CHECKING:
-    from ortools.sat.python.cp_model import CpModel, IntVar
 
 
 def is_plane_bisection(cut: Cut) -> bool:

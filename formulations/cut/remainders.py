@@ -1,16 +1,10 @@
 """The balance, restated in quotients and remainders when the values lie near a lattice."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 import numpy as np
 
+from formulations.solver_types import CpModel, IntVar
 from problems import Cut
 from problems.boards.graph import Node
-
-if TYPE_CHECKING:
-    from ortools.sat.python.cp_model import CpModel, IntVar
 
 _FEWEST_NODES = 16  # below this, plain search is quicker than finding a modulus
 _MOST_DIVISIONS = 2**21

@@ -1,20 +1,15 @@
 """The cut as MaxSAT."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from itertools import combinations, count
-from typing import TYPE_CHECKING
 
 from formulations.blocks.adders import add_sum
 from formulations.cut.sides import FEATURES, balanced_sums
 from formulations.engines.interface import Decoder
 from formulations.engines.maxsat.driver import maxsat
+from formulations.solver_types import WCNF
 from problems import Cut
 from problems.boards.graph import Node
-
-if TYPE_CHECKING:
-    from pysat.formula import WCNF
 
 _MOST_NODES = 400  # the number of clauses grows with the square of this
 

@@ -1,17 +1,13 @@
 """What the cut models share: a Boolean for each node's side, and decoders."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from formulations.engines.cpsat.counting import off_the_record
 from formulations.engines.cpsat.session import LEAN
 from formulations.engines.interface import Decoder
+from formulations.solver_types import CpModel, IntVar
 from problems import Cut
 from problems.boards.graph import Node
-
-if TYPE_CHECKING:
-    from ortools.sat.python.cp_model import CpModel, IntVar, LinearExprT
 
 FEATURES = ("tolerance", "missing-cells")
 # An exact sum is rare, so incumbents come late: trying sizes upwards gives the LP a tight limit to
@@ -19,16 +15,14 @@ FEATURES = ("tolerance", "missing-cells")
 ASCENT = {**LEAN, "linearization_level": 1, "cut_level": 0, "use_objective_lb_search": True}
 
 
-def new_sides(model: CpModel, cut: Cut) -> dict[Node, IntVar]:
-    """For each node, whether it is in the root's part. The root is, and some node is not."""
+def add_sides(model: CpModel, cut: Cut) -> dict[Node, IntVar]:
+    """For each node, whether it is in the root's part: all of the model but connectivity."""
     inside = {v: model.new_bool_var(f"inside{v!r}") for v in cut.nodes}
     model.add_bool_or([inside[cut.root]])
     model.add_bool_or([~literal for literal in inside.values()])
+    model.add_linear_constraint(sum(cut.values[v] * inside[v] for v in inside), *balanced_sums(cut))
+    model.minimize(sum(inside.values()))
     return inside
-
-
-def weight(cut: Cut, inside: dict[Node, IntVar]) -> LinearExprT:
-    return sum(cut.values[v] * inside[v] for v in inside)
 
 
 def balanced_sums(cut: Cut) -> tuple[int, int]:

@@ -1,20 +1,15 @@
 """Optional constraints of the CP-SAT cut models. Each is a switch, and none changes the optimum."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
-from typing import TYPE_CHECKING
 
 from formulations.blocks.symmetry import break_symmetry
 from formulations.cut.layers import add_layers
 from formulations.cut.planar import add_border, add_chequer, is_plane_bisection
 from formulations.cut.remainders import add_remainders
 from formulations.cut.sides import balanced_sums
+from formulations.solver_types import CpModel, IntVar
 from problems import Cut
 from problems.boards.graph import Node
-
-if TYPE_CHECKING:
-    from ortools.sat.python.cp_model import CpModel, IntVar
 
 SWITCHES = {"border": True, "chequer": True, "layers": True, "remainders": True, "symmetry": False}
 

@@ -1,16 +1,10 @@
 """Domination as facility location."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 from formulations.domination.pieces import CORE, EVERYTHING, add_pieces, guards, occupied
 from formulations.engines.cpsat.driver import cpsat
 from formulations.engines.interface import Decoder
+from formulations.solver_types import CpModel
 from problems import Domination
-
-if TYPE_CHECKING:
-    from ortools.sat.python.cp_model import CpModel
 
 
 @cpsat(parameters=CORE, supports=EVERYTHING)

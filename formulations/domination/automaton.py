@@ -1,16 +1,10 @@
 """Domination as a regular language of rows."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 from formulations.domination.pieces import CORE, add_pieces, occupied
 from formulations.engines.cpsat.driver import cpsat
 from formulations.engines.interface import Decoder
+from formulations.solver_types import CpModel
 from problems import Domination
-
-if TYPE_CHECKING:
-    from ortools.sat.python.cp_model import CpModel
 
 # A cell's letter: it holds a piece, a piece stands above or below it, or neither.
 BARE, SHADED, PIECE = range(3)

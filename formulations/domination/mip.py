@@ -1,17 +1,13 @@
 """Domination as a set covering program."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from formulations.domination.pieces import EVERYTHING, fewest_guards, guards, occupied, rivals
 from formulations.engines.interface import Decoder
 from formulations.engines.mip import mip, unsafe_total
+from formulations.solver_types import Model
 from problems import Domination
 from problems.boards.graph import Node
-
-if TYPE_CHECKING:
-    from ortools.linear_solver.python.model_builder import Model
 
 
 @mip(supports=EVERYTHING, reach=lambda board: unsafe_total(sum(board.weights.values()), "weights"))

@@ -1,18 +1,13 @@
 """What the domination models share: a Boolean for each piece, the rules and the objective."""
 
-from __future__ import annotations
-
 from types import SimpleNamespace
-from typing import TYPE_CHECKING
 
 from formulations.blocks.connectivity import add_connected
 from formulations.blocks.symmetry import break_symmetry
 from formulations.engines.interface import Decoder
+from formulations.solver_types import CpModel, IntVar
 from problems import Domination
 from problems.boards.graph import Node
-
-if TYPE_CHECKING:
-    from ortools.sat.python.cp_model import CpModel, IntVar
 
 CORE = {
     "optimize_with_core": True,

@@ -1,20 +1,15 @@
 """Set cover after reductions. They are written apart from the classic side's, on plain sets."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 from formulations.domination.pieces import guards
 from formulations.engines.cpsat.driver import CpSatFormulation
 from formulations.engines.cpsat.session import LEAN
 from formulations.engines.interface import Decoder
+from formulations.solver_types import CpModel
 from problems import Domination, Problem
 from problems.boards.rectangles import sides_of
 from problems.contract.method import Ability
-
-if TYPE_CHECKING:
-    from ortools.sat.python.cp_model import CpModel
 
 # Presolve finds little after the reductions, and a quick minimisation of each core is enough.
 _CORES = {**LEAN, "optimize_with_core": True, "core_minimization_level": 1}

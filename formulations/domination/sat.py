@@ -1,16 +1,10 @@
 """Domination as weighted MaxSAT."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 from formulations.domination.pieces import COVERING, guards, rivals
 from formulations.engines.interface import Decoder
 from formulations.engines.maxsat.driver import maxsat
+from formulations.solver_types import WCNF
 from problems import Domination
-
-if TYPE_CHECKING:
-    from pysat.formula import WCNF
 
 
 @maxsat(supports=COVERING)

@@ -1,17 +1,11 @@
 """L-trominoes as cells that point at their elbow."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 from formulations.engines.cpsat.driver import cpsat
 from formulations.engines.cpsat.session import LEAN
 from formulations.engines.interface import Decoder
+from formulations.solver_types import CpModel
 from formulations.tiling.region import add_area, too_large
 from problems import Tiling
-
-if TYPE_CHECKING:
-    from ortools.sat.python.cp_model import CpModel
 
 
 @cpsat(parameters=LEAN, reach=too_large)

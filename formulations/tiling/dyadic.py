@@ -1,18 +1,13 @@
 """Exact cover by the only placements that divide and conquer could use."""
 
-from __future__ import annotations
-
 from itertools import combinations, product
-from typing import TYPE_CHECKING
 
 from formulations.engines.cpsat.driver import cpsat
 from formulations.engines.cpsat.session import LEAN
 from formulations.engines.interface import Decoder
+from formulations.solver_types import CpModel
 from formulations.tiling.region import add_exact_cover, too_large
 from problems import Tiling
-
-if TYPE_CHECKING:
-    from ortools.sat.python.cp_model import CpModel
 
 
 def _not_deficient(board: Tiling) -> str | None:

@@ -1,19 +1,14 @@
 """L-trominoes as three quarters of a 2x2 square."""
 
-from __future__ import annotations
-
 from itertools import product
-from typing import TYPE_CHECKING
 
 from formulations.engines.cpsat.driver import cpsat
 from formulations.engines.cpsat.session import LEAN
 from formulations.engines.interface import Decoder
+from formulations.solver_types import CpModel, IntVar
 from formulations.tiling.region import add_area, too_large
 from problems import Tiling
 from problems.arguments import Cell
-
-if TYPE_CHECKING:
-    from ortools.sat.python.cp_model import CpModel, IntVar
 
 
 @cpsat(parameters={**LEAN, "search_branching": "FIXED_SEARCH"}, reach=too_large)

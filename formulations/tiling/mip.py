@@ -1,17 +1,11 @@
 """Tiling as a set partitioning program."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 from formulations.engines.interface import Decoder
 from formulations.engines.mip import mip
+from formulations.solver_types import Model, Variable
 from formulations.tiling.region import components, placements_by_piece, too_large
 from problems import Tiling
 from problems.arguments import Cell
-
-if TYPE_CHECKING:
-    from ortools.linear_solver.python.model_builder import Model, Variable
 
 
 @mip(supports=("polyominoes",), reach=too_large)

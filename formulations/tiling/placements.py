@@ -1,12 +1,9 @@
 """Tiling as exact cover."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 from formulations.engines.cpsat.driver import cpsat
 from formulations.engines.cpsat.session import LEAN
 from formulations.engines.interface import Decoder
+from formulations.solver_types import CpModel
 from formulations.tiling.region import (
     Placement,
     add_area,
@@ -16,9 +13,6 @@ from formulations.tiling.region import (
 )
 from problems import Tiling
 from problems.boards.rectangles import motions
-
-if TYPE_CHECKING:
-    from ortools.sat.python.cp_model import CpModel
 
 
 @cpsat(

@@ -1,20 +1,15 @@
 """What the tiling models share: their reach, the placements, and counting arguments."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Container, Iterable, Iterator, Sequence
-from typing import TYPE_CHECKING
 
 import numpy as np
 
+from formulations.solver_types import CpModel, IntVar
 from problems import Tiling
 from problems.arguments import Cell
 from problems.limits import MAX_CELLS
 from problems.tiling.pieces import Shape
-
-if TYPE_CHECKING:
-    from ortools.sat.python.cp_model import CpModel, IntVar
 
 Placement = tuple[Cell, ...]
 Colourings = tuple[tuple[int, int], ...]

@@ -1,19 +1,14 @@
 """Tiling as SAT."""
 
-from __future__ import annotations
-
 from itertools import combinations, count
-from typing import TYPE_CHECKING
 
 from formulations.blocks.adders import add_sum
 from formulations.engines.interface import Decoder
 from formulations.engines.maxsat.driver import maxsat
+from formulations.solver_types import WCNF
 from formulations.tiling.region import placements_by_piece, too_large
 from problems import Tiling
 from problems.arguments import Cell
-
-if TYPE_CHECKING:
-    from pysat.formula import WCNF
 
 
 @maxsat(supports=("polyominoes",), reach=too_large)

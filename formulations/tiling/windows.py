@@ -1,7 +1,5 @@
 """A large tiling as a sweep of small exact covers."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Hashable
 from itertools import pairwise, product

@@ -5,14 +5,15 @@ import random
 import networkx as nx
 import pytest
 
-from classic.cut import METHODS, PREFERRED
+from classic.cut import PREFERRED
 from classic.cut.arrays import as_arrays
 from classic.cut.dfs import dfs
-from classic.cut.frontier import frontier
+from classic.cut.frontier import frontier, simpath
 from classic.cut.subsets import search, subsets, walks
 from problems import Budget, Cut
 from tests.oracle import brute_force
 
+METHODS = (dfs, subsets, frontier, simpath)
 RULES = [(), ("split-rest",), ("path",), ("path", "split-rest")]
 RANGES = [(1, 1), (1, 3), (1, 9), (0, 2), (-3, 3), (-5, 1), (0, 0)]
 

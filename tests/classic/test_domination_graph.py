@@ -6,7 +6,6 @@ import networkx as nx
 import numpy as np
 import pytest
 
-from classic.domination.graph import METHODS
 from classic.domination.graph.methods import branch, portfolio, treewidth
 from classic.domination.graph.rooks import rooks
 from problems import Budget, Domination, LimitReached
@@ -54,7 +53,7 @@ def test_every_task_agrees_with_brute_force():
     for seed in range(250):
         board = random_instance(seed, side=(1, 3), nodes=(1, 10))
         best, expected = brute_force(board)
-        for method in METHODS:
+        for method in (branch, treewidth, rooks, portfolio):
             if not method.refusal(board):
                 assert optimum(board, method) == best
                 assert method.count(board, Budget()) == len(expected)

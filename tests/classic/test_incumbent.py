@@ -2,7 +2,7 @@ import networkx as nx
 import numpy as np
 import pytest
 
-from classic.cut import METHODS as CUT_METHODS
+from classic.cut import PREFERRED, dfs
 from classic.domination import strips
 from classic.domination.graph.methods import branch, portfolio
 from classic.incumbent import Incumbent
@@ -44,7 +44,7 @@ def test_a_proof_of_infeasibility_is_not_noted_as_a_bound():
 VALUES = [[1, 1, 1, 1], [1, 30, 80, 2], [1, 1, 1, 100]]
 TWO_GRIDS = nx.disjoint_union(nx.grid_2d_graph(9, 9), nx.grid_2d_graph(10, 10))
 RUNS = [
-    *((method, Cut.from_grid(VALUES, method.requires)) for method in CUT_METHODS),
+    *((method, Cut.from_grid(VALUES, method.requires)) for method in (dfs.dfs, *PREFERRED)),
     (strips, Domination.from_grid(16, 19, [(3, 4)])),
     (branch, Domination.from_grid(9, 11)),
     (portfolio, Domination.from_graph(TWO_GRIDS)),

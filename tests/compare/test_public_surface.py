@@ -67,12 +67,12 @@ FLAGS = {
 METHODS = {
     Tiling: "classic.divide classic.stamp classic.matching classic.cover classic.learn "
     "classic.profile classic.portfolio cpsat.placements cpsat.directions cpsat.elbows "
-    "cpsat.dyadic cpsat.windows mip.placements maxsat.placements",
+    "cpsat.dyadic cpsat.windows mip.placements maxsat.placements classic.article cpsat.basic",
     Cut: "classic.dfs classic.subsets classic.frontier cpsat.tree cpsat.flow cpsat.circuit "
-    "cpsat.lazy cpsat.path mip.flow maxsat.steps classic.simpath",
+    "cpsat.lazy cpsat.path mip.flow maxsat.steps classic.simpath classic.article cpsat.basic",
     Domination: "classic.rows classic.strips classic.diagram classic.branch classic.treewidth "
     "classic.rooks classic.portfolio cpsat.cover cpsat.assignment cpsat.automaton mip.cover "
-    "maxsat.cover classic.connected cpsat.reduced",
+    "maxsat.cover classic.connected cpsat.reduced classic.article cpsat.basic",
 }
 RUN_KEYS = "instance method status value bound witness seconds peak_mb fault note count details"
 
