@@ -4,6 +4,7 @@ General code calls these and not the instance's attributes, which may be fields 
 """
 
 from collections.abc import Callable, Hashable, Mapping
+from contextlib import suppress
 from numbers import Number
 from typing import Any
 
@@ -12,6 +13,7 @@ from problems.boards.board import Board
 from problems.boards.space import Space
 from problems.errors import InputError, MethodFailed, brief
 from problems.problem import Problem, hook
+from problems.schema import identity
 
 
 def space_of(problem: type[Problem]) -> Space:
@@ -30,8 +32,25 @@ def size_of(instance: Problem) -> int:
     return hook(instance, "size")
 
 
-def complexity_of(instance: Problem) -> tuple[int, ...]:
+def complexity_of(instance: Problem) -> tuple[float, ...]:
     return hook(instance, "complexity")
+
+
+def key_of(instance: Problem) -> Hashable:
+    """Equal for equal instances, whatever their fields hold."""
+    is_ours = type(instance).__module__.startswith("problems.")
+    return instance if is_ours else identity(instance)
+
+
+def expression_of(instance: Problem) -> str:
+    """Python that makes the instance, since a repr may leave out a graph or most of an array."""
+    shown, rules = repr(instance), sorted(rules_of(instance))
+    if not any(sign in shown for sign in ("<", "...", "array(")):
+        return shown
+    with suppress(InputError):
+        shown = f"{type(instance).__name__}.from_json({instance.to_json()})"
+        return f"{shown}.with_rules({rules})" if rules else shown
+    return shown
 
 
 def families_of(problem: type[Problem]) -> Mapping[str, Callable[..., Any]]:

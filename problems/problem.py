@@ -51,9 +51,10 @@ class Problem(Frozen, FileMembers, ABC):
         return schema.size(self)
 
     @property
-    def complexity(self) -> tuple[int, ...]:
+    def complexity(self) -> tuple[float, ...]:
         """The strict order that shrinking goes down."""
-        return hook(self, "size"), *schema.complexity(self)
+        has_own_size = inspect.getattr_static(type(self), "size") is not vars(Problem)["size"]
+        return hook(self, "size") if has_own_size else 0, *schema.complexity(self)
 
     def smaller(self, witnesses: Sequence[Any]) -> Iterator[Self]:
         """Simpler instances, boldest first. `witnesses` are what methods offered on this one."""

@@ -1,59 +1,82 @@
-"""The fields of a user's dataclass as JSON, and back by their annotations."""
+"""An instance of a user's own problem as its fields: their JSON, and how much they hold."""
 
 import dataclasses
-from collections.abc import Set
-from contextlib import suppress
-from typing import Any, get_args, get_origin, get_type_hints
+import functools
+import math
+from collections.abc import Iterator
+from contextlib import contextmanager
+from numbers import Real
+from typing import Any
 
-import numpy as np
-
-from problems.schema.structure import fields_of
-
-
-def as_json(value: Any) -> Any:
-    if fields := fields_of(value):
-        return {name: as_json(each) for name, each in fields.items()}
-    if isinstance(value, set | frozenset):
-        return sorted(map(as_json, value), key=repr)
-    return list(map(as_json, value)) if isinstance(value, list | tuple) else plain(value)
+from problems.errors import InputError, unknown
+from problems.schema.annotations import hints_of
+from problems.schema.json_values import Classes, read, written
+from problems.schema.values import leaves
 
 
-def restored_fields(data: dict[str, Any], kind: type) -> dict[str, Any]:
-    hints = _hints(kind)
-    return {name: _restored(value, hints.get(name)) for name, value in data.items()}
+def data_fields(holder: Any) -> tuple[str, ...]:
+    """The names of the fields of a class or an instance, but for the one that holds its rules."""
+    return _data_fields(holder if isinstance(holder, type) else type(holder))
 
 
-def _restored(value: Any, hint: Any) -> Any:
-    """A list becomes a tuple, unless the annotation names a set or a class."""
-    kind, arguments = get_origin(hint) or hint, get_args(hint)
-    if isinstance(value, dict) and dataclasses.is_dataclass(kind) and isinstance(kind, type):
-        return kind(**restored_fields(value, kind))
-    if not isinstance(value, list):
-        return value
-    if is_record := hasattr(kind, "_fields"):
-        arguments = tuple(_hints(kind).values())
-    if len(arguments) != len(value) or ... in arguments:
-        arguments = (arguments[0] if arguments else None,) * len(value)
-    members = map(_restored, value, arguments)
-    if is_record:
-        return kind(*members)
-    return frozenset(members) if kind in (set, frozenset, Set) else tuple(members)
+@functools.lru_cache(maxsize=256)
+def _data_fields(problem: Any) -> tuple[str, ...]:
+    fields = dataclasses.fields(problem) if dataclasses.is_dataclass(problem) else ()
+    return tuple(f.name for f in fields if f.name != "rules" or not problem.known_rules)
 
 
-def _hints(kind: type) -> dict[str, Any]:
-    with suppress(NameError):  # an annotation names what was never imported
-        return get_type_hints(kind)
-    return dict(getattr(kind, "__annotations__", {}))
+def data_of(instance: Any) -> dict[str, Any]:
+    """Without the fields that the class works out for itself."""
+    if not dataclasses.is_dataclass(instance):
+        return {name: value for name, value in vars(instance).items() if name != "rules"}
+    given = (field.name for field in dataclasses.fields(instance) if field.init)
+    return {name: getattr(instance, name) for name in given if name in data_fields(instance)}
 
 
-def plain(value: Any) -> Any:
-    """A witness or a label in JSON's types. What has no such form becomes its text."""
-    if isinstance(value, np.ndarray | np.generic):
-        return value.tolist()
-    if isinstance(value, list | tuple):
-        return [plain(item) for item in value]
-    if isinstance(value, set | frozenset):
-        return sorted(map(plain, value), key=repr)
-    if isinstance(value, dict):
-        return {str(key): plain(item) for key, item in value.items()}
-    return value if value is None or isinstance(value, str | int | float) else str(value)
+def classes_near(problem: Any) -> Classes:
+    return getattr(problem.check, "__globals__", {})
+
+
+def to_json(instance: Any) -> dict[str, Any]:
+    hints, data = hints_of(type(instance)), {}
+    for name, value in data_of(instance).items():
+        with _in_field(name):
+            data[name] = written(value, hints.get(name), classes_near(instance))
+    return data
+
+
+def from_json(problem: Any, data: dict[str, Any]) -> Any:
+    declared = dataclasses.fields(problem) if dataclasses.is_dataclass(problem) else ()
+    is_given = {field.name: field.init for field in declared}
+    hints, fields = hints_of(problem), {}
+    for name, value in data.items():
+        if declared and name not in is_given:
+            raise unknown("key", name, is_given)
+        if is_given.get(name, True):
+            with _in_field(name):
+                fields[name] = read(value, hints.get(name), classes_near(problem))
+    try:
+        return problem(**fields)
+    except Exception as error:  # a field is missing, or the class refuses it in its own way
+        raise InputError(str(error) or f"{problem.__name__} refuses this: {error!r}") from None
+
+
+def complexity(instance: Any) -> tuple[int, int, float]:
+    """Lower with fewer values in it, then with shorter text, and then with smaller numbers."""
+    found = list(leaves(data_of(instance)))
+    atoms = [atom for path, last in found for atom in (*_keys(path), last)]
+    numbers: list[Any] = [abs(atom) for atom in atoms if isinstance(atom, Real)]
+    text = sum(len(atom) for atom in atoms if isinstance(atom, str))
+    return len(found), text, sum(number for number in numbers if number < math.inf)
+
+
+def _keys(path: tuple[Any, ...]) -> list[Any]:
+    return [atom for key in path for _, atom in leaves(key)]
+
+
+@contextmanager
+def _in_field(name: str) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"the field {name!r}: {error}") from None

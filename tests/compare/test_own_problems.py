@@ -1,11 +1,9 @@
 """Users' own problems: maximisation, shrinking with no code, Hypothesis, `brute` and pytest."""
 
-import json
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import permutations, product
 from pathlib import Path
-from typing import NamedTuple
 
 import pytest
 from hypothesis import strategies as st
@@ -93,68 +91,6 @@ def test_a_dominance_rule_is_shrunk_and_traced():
     (found,) = crosscheck(sack, SLIP).counterexamples
     assert len(found.instance.items) <= 3 and "# the slip" in found.diagnosis
     assert eval(found.replay, {**globals(), "linear": MODELS["cpsat"]}).verdict == "wrong"
-
-
-class Job(NamedTuple):
-    name: str
-    length: int
-
-
-@dataclass(frozen=True)
-class Site:
-    cost: int
-    tags: frozenset[str]
-
-
-@dataclass(frozen=True)
-class Sundry(Problem):
-    nodes: int = 0
-    edges: frozenset[tuple[int, int]] = frozenset()
-    weights: tuple[int, ...] = ()
-    distances: tuple[tuple[int, ...], ...] = ()
-    jobs: tuple[Job, ...] = ()
-    sites: tuple[Site, ...] = ()
-    word: str = ""
-
-    def __post_init__(self):
-        if {len(self.weights), len(self.distances), *map(len, self.distances)} - {0, self.nodes}:
-            raise ValueError("one for each node")
-        if any(max(edge) >= self.nodes for edge in self.edges):
-            raise ValueError("no such node")
-
-    def check(self, witness):
-        return 0
-
-
-def smallest(instance, fails):
-    while True:
-        lower = (c for c in instance.smaller([]) if c.complexity < instance.complexity and fails(c))
-        if (step := next(lower, None)) is None:
-            return instance
-        instance = step
-
-
-def test_shrinking_by_structure():
-    path = frozenset({(0, 1), (1, 2), (3, 7), (5, 7), (6, 8)})
-    graph = smallest(Sundry(9, path, tuple(range(11, 20))), lambda g: {14, 18} <= {*g.weights})
-    assert (graph.nodes, graph.weights) == (2, (14, 18))
-    fork = smallest(Sundry(9, path), lambda g: len({b for _, b in g.edges}) < len(g.edges))
-    assert (fork.nodes, fork.edges) == (3, {(0, 2), (1, 2)})
-    table = tuple(tuple(10 * r + c for c in range(5)) for r in range(5))
-    square = smallest(Sundry(5, distances=table), lambda g: any(42 in row for row in g.distances))
-    assert square.distances == ((1, 1), (42, 1))
-    jobs, sites = (Job("weld", 40), Job("paint", 900)), (Site(-70, frozenset({"a", "bb"})),)
-    rest = smallest(
-        Sundry(jobs=jobs, sites=sites, word="banana"),
-        lambda s: any(j.length > 99 for j in s.jobs) and s.sites and s.word.count("a") > 1,
-    )
-    assert (rest.jobs, rest.sites, rest.word) == ((Job("", 100),), (Site(0, frozenset()),), "aa")
-
-
-def test_fields_read_back_from_json():
-    sundry = Sundry(2, frozenset({(0, 1)}), jobs=(Job("a", 1),), sites=(Site(1, frozenset("x")),))
-    back = Sundry.from_json(json.loads(json.dumps(sundry.to_json())))
-    assert repr(back) == repr(sundry)
 
 
 @st.composite

@@ -1,0 +1,256 @@
+"""Instances as trees of plain lists, which are easy to change, and the columns of such trees.
+
+A *column* is a path into an instance with the positions left out, such as `jobs.*.due`. It holds
+atoms, records of fixed fields, or lists of any length. A set is a list here, a dict is a list of
+records with a key and a value, and a graph is a record of nodes and edges.
+"""
+
+import dataclasses
+import functools
+from collections import Counter
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence, Set, Sized
+from dataclasses import dataclass, field
+from typing import Any, Literal, NamedTuple
+
+import numpy as np
+
+from problems.schema.annotations import choices, has_fixed_length, hints_of, key_hint, member_hint
+from problems.schema.fields import data_of
+from problems.schema.json_values import plain
+from problems.schema.values import fields_of, form_of, is_graph, is_record, leaves
+
+Tree = list[Any]
+
+_WIDEST_RECORD = 3  # rows up to this wide are records, such as edges, unless they look like a table
+_MOST_LETTERS, _FEWEST_CHARACTERS = 4, 6  # text in so few letters is a sequence, and not a name
+
+
+class Place(NamedTuple):
+    """Where one value of a column stands in a tree."""
+
+    holder: list[Any]
+    path: tuple[int, ...]
+
+    @property
+    def value(self) -> Any:
+        return self.holder[self.path[-1]]
+
+    def put(self, value: Any) -> None:
+        self.holder[self.path[-1]] = value
+
+
+@dataclass(eq=False)
+class Column:
+    """`split` takes a value apart into a list, and `join` makes a value of such a list."""
+
+    step: str  # a field's name, a position in a record, or * for the members of a list
+    parent: "Column | None" = field(default=None, repr=False)
+    kind: Literal["atom", "record", "list"] = "atom"
+    children: list["Column"] = field(default_factory=list, repr=False)
+    split: Callable[[Any], Sequence[Any]] = field(default=list, repr=False)
+    join: Callable[[list[Any]], Any] = field(default=list, repr=False)
+    is_keyed: bool = False  # a set, a dict or a graph's part, whose positions mean nothing
+
+    @functools.cached_property
+    def lineage(self) -> list["Column"]:
+        """From a field of the instance down to this column: one for each step of a path."""
+        return [*self.parent.lineage, self] if self.parent else []
+
+    @functools.cached_property
+    def position(self) -> int:
+        return self.parent.children.index(self) if self.parent else 0
+
+    @functools.cached_property
+    def nearest_list(self) -> "Column | None":
+        return next((each for each in self.lineage[-2::-1] if each.kind == "list"), None)
+
+    @property
+    def name(self) -> str:
+        """As in `jobs[*].due` and `edges[*][0]`; without the brackets at its end, if it can."""
+        steps = (c.step for c in self.lineage)
+        text = "".join(f".{step}" if step.isidentifier() else f"[{step}]" for step in steps)
+        while self.kind == "atom" and text.endswith("[*]"):
+            text = text.removesuffix("[*]")
+        return text.removeprefix(".")
+
+    def everything(self) -> Iterator["Column"]:
+        for child in self.children:
+            yield child
+            yield from child.everything()
+
+    def places(self, tree: Tree) -> list[Place]:
+        """Those that hold None are left out, and so is all below them."""
+        found = [Place([tree], (0,))]
+        for column in self.lineage:
+            assert column.parent is not None
+            is_member = column.parent.kind == "list"
+            found = [
+                Place(holder, (*place.path, i))
+                for place in found
+                for holder in [place.value]
+                for i in (range(len(holder)) if is_member else [column.position])
+                if holder[i] is not None
+            ]
+        return found
+
+    def values(self, tree: Tree) -> list[Any]:
+        return [place.value for place in self.places(tree)]
+
+    def beside(self, tree: Tree, path: Sequence[int]) -> Any:
+        """Its value in the same member of its list as this path, which may be another column's."""
+        value: Any = tree
+        for depth, column in enumerate(self.lineage, start=1):
+            if value is not None:
+                value = value[path[depth] if column.step == "*" else column.position]
+        return value
+
+    def tree(self, value: Any) -> Any:
+        if value is None or self.kind == "atom":
+            return value.item() if isinstance(value, np.generic) else value
+        return [self._child(i).tree(member) for i, member in enumerate(self.split(value))]
+
+    def value(self, tree: Any) -> Any:
+        if tree is None or self.kind == "atom":
+            return tree
+        return self.join([self._child(i).value(member) for i, member in enumerate(tree)])
+
+    def _child(self, position: int) -> "Column":
+        return self.children[0 if self.kind == "list" else position]
+
+
+def copied(tree: Any) -> Any:
+    return [copied(member) for member in tree] if type(tree) is list else tree
+
+
+def columns_of(samples: Sequence[Any]) -> Column:
+    """The root, whose children are the fields. The first sample lends it the rules."""
+    first, data = samples[0], list(map(data_of, samples))
+    names = list(data[0])
+    root = Column("", kind="record", split=lambda instance: list(data_of(instance).values()))
+    root.join = lambda values: dataclasses.replace(first, **dict(zip(names, values, strict=True)))
+    hints = [hints_of(type(first)).get(name) for name in names]
+    _Inference(data).fill_record(root, samples, names, hints)
+    return root
+
+
+class _Inference:
+    def __init__(self, data: Sequence[Mapping[str, Any]]) -> None:
+        fields = [value for each in data for value in each.values()]
+        self._lengths = {len(value) for value in fields if isinstance(value, _SEQUENCES)}
+        found = list(leaves(fields))
+        self._names = {atom for _, atom in found if isinstance(atom, str)}
+        self._names |= {key for value in fields if isinstance(value, Mapping) for key in value}
+
+    def column(self, step: str, parent: Column, values: list[Any], hint: Any) -> Column:
+        column = Column(step, parent)
+        values = [value for value in values if value is not None]
+        if not values or hint is Hashable:
+            return column
+        first, hint = values[0], (choices(hint) or [None])[0]
+        kind = type(first)
+        if not all(isinstance(v, _SEQUENCES if kind in _SEQUENCES else kind) for v in values):
+            return column
+        if is_graph(kind):
+            self._fill_graph(column, values)
+        elif is_record(kind):
+            names = list(fields_of(first))
+            column.split = lambda value: list(fields_of(value).values())
+            column.join = lambda members: kind(**dict(zip(names, members, strict=True)))
+            self.fill_record(column, values, names, [member_hint(kind, name) for name in names])
+        elif (form := form_of(kind)) and isinstance(first, Mapping):
+            self._fill_mapping(column, values, hint, lambda d: form.make(d, *form.details(first)))
+        elif form and isinstance(first, (*_SEQUENCES, Set)):
+            column.split = _in_order if isinstance(first, Set) else form.content
+            column.join = lambda members: form.make(members, *form.details(first))
+            column.is_keyed = isinstance(first, Set)
+            self._fill_sequence(column, values, hint)
+        elif kind is str and _is_sequence_of_letters(values):
+            column.join = "".join
+            self._fill_list(column, values, Hashable)
+        return column
+
+    def fill_record(
+        self, column: Column, values: Sequence[Any], steps: Sequence[Any], hints: Sequence[Any]
+    ) -> None:
+        column.kind, rows = "record", list(map(column.split, values))
+        column.children = [
+            self.column(str(step), column, [row[i] for row in rows], hint)
+            for i, (step, hint) in enumerate(zip(steps, hints, strict=True))
+        ]
+
+    def _fill_list(self, column: Column, values: list[Any], hint: Any) -> None:
+        members = [member for value in values for member in column.split(value)]
+        column.kind, column.children = "list", [self.column("*", column, members, hint)]
+
+    def _fill_sequence(self, column: Column, values: list[Any], hint: Any) -> None:
+        width = len(values[0])
+        if column.is_keyed or any(len(value) != width for value in values):
+            has_fields = False
+        elif has_fixed_length(hint) or ... in getattr(hint, "__args__", ()):
+            has_fields = has_fixed_length(hint)
+        else:
+            is_mixed = len({isinstance(member, str) for member in values[0]}) > 1
+            is_pair = width == 2 and isinstance(values[0], tuple)
+            is_narrow = 1 < width <= _WIDEST_RECORD and (is_pair or width not in self._lengths)
+            has_fields = is_mixed or (is_narrow and column.parent in column.lineage)
+        if has_fields:
+            hints = [member_hint(hint, i) for i in range(width)]
+            self.fill_record(column, values, range(width), hints)
+        else:
+            self._fill_list(column, values, member_hint(hint, 0))
+
+    def _fill_mapping(
+        self, column: Column, values: list[Any], hint: Any, make: Callable[[Any], Any]
+    ) -> None:
+        """Dicts with the same words for keys are records, unless the words name things."""
+        keys = list(values[0])
+        are_words = all(isinstance(key, str) for key in keys) and self._names.isdisjoint(keys)
+        is_mixed = len({isinstance(member, Sized) for member in values[0].values()}) > 1
+        if (are_words or is_mixed) and all(value.keys() == set(keys) for value in values):
+            column.split = lambda value: [value[key] for key in keys]
+            column.join = lambda members: make(dict(zip(keys, members, strict=True)))
+            self.fill_record(column, values, keys, [member_hint(hint, key) for key in keys])
+            return
+        column.split = lambda value: list(value.items())
+        column.join = lambda entries: make(dict(entries))
+        has_names = any(isinstance(key, str) for key in keys)
+        hints = [Hashable if has_names else key_hint(hint), member_hint(hint, None)]
+        self._fill_entries(column, values, ["key", "value"], hints)
+
+    def _fill_graph(self, column: Column, graphs: list[Any]) -> None:
+        def join(parts: list[Any]) -> Any:
+            graph = type(graphs[0])(**graphs[0].graph)
+            graph.add_nodes_from(parts[0])
+            graph.add_edges_from(parts[1])
+            return graph
+
+        column.split = lambda graph: [list(graph.nodes(data=True)), list(graph.edges(data=True))]
+        column.kind, column.join = "record", join
+        for i, (step, ends) in enumerate([("nodes", ["key"]), ("edges", ["0", "1"])]):
+            column.children.append(part := Column(step, column))
+            lists = [column.split(graph)[i] for graph in graphs]
+            self._fill_entries(part, lists, [*ends, "data"], [*[Hashable] * len(ends), None])
+
+    def _fill_entries(
+        self, column: Column, values: list[Any], steps: list[str], hints: list[Any]
+    ) -> None:
+        entry = Column("*", column, join=tuple)
+        column.kind, column.children, column.is_keyed = "list", [entry], True
+        self.fill_record(entry, [e for value in values for e in column.split(value)], steps, hints)
+
+
+_SEQUENCES = (list, tuple, np.ndarray)
+
+
+def _in_order(members: Set[Any]) -> list[Any]:
+    """The same in every process, whatever its hash seed."""
+    try:
+        return sorted(members, key=plain)
+    except TypeError:
+        return sorted(members, key=lambda member: str(plain(member)))
+
+
+def _is_sequence_of_letters(texts: list[str]) -> bool:
+    """Such as a strand of DNA, or the rows of a map."""
+    letters = Counter("".join(set(texts)))
+    return len(letters) <= _MOST_LETTERS and letters.total() >= _FEWEST_CHARACTERS
