@@ -1,13 +1,16 @@
 """Verdict, blame and rival, from the runs on one instance: for checks and studies alike."""
 
-from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass
+from itertools import product
 from typing import Literal
 
 from compare.runs import Run
+from problems.errors import counted
 
 Verdict = Literal["wrong", "disagree", "error", "inconclusive", "agree"]
+Flag = Literal["", "disputed", "refuted"]  # from the best to the worst, which is how they sort
 # Worst first, with the exit status of each.
 EXIT_STATUS: dict[Verdict, int] = {
     "wrong": 1,
@@ -51,6 +54,53 @@ class Judgement:
         return min((i for i in range(len(runs)) if i != suspect), key=weakness, default=None)
 
 
+class Finding:
+    """What a study's distinct claims on one instance show, while so many runs are missing."""
+
+    def __init__(self, claims: Sequence[Run], missing: int = 0) -> None:
+        self.claims = claims
+        self._judgement = judged = judge(claims, range(len(claims)))
+        self.verdict, self.reason = judged.verdict, judged.reason
+        if missing and self.verdict in ("agree", "inconclusive"):
+            self.verdict, self.reason = "inconclusive", f"{counted(missing, 'run')} missing"
+        self.blamed = [claims[i] for i in judged.culprits]
+        self._flags: dict[Run, Flag] = {claims[i]: "refuted" for i in judged.refuted}
+        self._flags |= {claims[i]: "disputed" for i in judged.disputed}
+        self.standing = [claim for claim in claims if claim not in self._flags]
+
+    def flag(self, claim: Run) -> Flag:
+        return self._flags.get(claim, "")
+
+    def rival(self, claim: Run) -> Run | None:
+        rival = self._judgement.rival(self.claims, self.claims.index(claim))
+        return None if rival is None else self.claims[rival]
+
+    @property
+    def is_partly_proved(self) -> bool:
+        """Whether it is inconclusive with a proof from some runs, and none from others."""
+        proved = {claim.proved for claim in self.standing if claim.status != "skipped"}
+        return self.verdict == "inconclusive" and len(proved) == 2
+
+
+def method_flags(runs: Iterable[tuple[int, set[Hashable], Flag]]) -> dict[int, Flag]:
+    """From each run's method, the aliases under which it ran, and its flag.
+
+    A method gets the worst flag of any run that shares an alias with one of its own.
+    """
+    aliases: dict[int, set[Hashable]] = defaultdict(set)
+    flags: dict[Hashable, Flag] = defaultdict(lambda: "")
+    for method, names, flag in runs:
+        aliases[method] |= names
+        for name in names:
+            flags[name] = max(flags[name], flag)
+    return {method: max(flags[name] for name in names) for method, names in aliases.items()}
+
+
+def contradict(some: Iterable[Run], others: Iterable[Run]) -> bool:
+    """Whether a run of one group excludes one of the other, on the same instance."""
+    return any(_clash(run, other) for run, other in product(set(some), set(others)))
+
+
 def worst(verdicts: Iterable[Verdict]) -> Verdict:
     return min(verdicts, key=list(EXIT_STATUS).index, default="inconclusive")
 
@@ -76,7 +126,7 @@ def only_engine(runs: Iterable[Run]) -> str | None:
 def shared_engine_notes(engines: Iterable[str | None]) -> list[str]:
     """From `only_engine` of each instance on which methods agree."""
     return [
-        f"On {times:,} instance{'s' * (times > 1)} all the proofs share one engine, {engine}, so "
+        f"On {counted(times, 'instance')} all the proofs share one engine, {engine}, so "
         "they would agree on a fault of its own"
         for engine, times in Counter(filter(None, engines)).items()
     ]

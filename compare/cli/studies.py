@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -12,9 +12,9 @@ from compare.cli.options import Json
 from compare.display.terminal import console, note, show, show_json
 
 if TYPE_CHECKING:
-    from compare.studies.report.layout import Table
-    from compare.studies.report.measures import Measures
-    from compare.studies.report.results import Results
+    from compare.studies.analysis.measures import Measures
+    from compare.studies.analysis.results import Results
+    from compare.studies.store.records import Store
 
 _INSTEAD = "For each run, instead of what the study says."
 _KEEP = "Count this method's stored runs although code has changed. Repeat it, or use *."
@@ -45,6 +45,8 @@ def bench(
     """
     from compare.studies.plan.study import read_study
     from compare.studies.run.benching import complete
+    from compare.studies.store.records import read_store
+    from compare.verdicts import EXIT_STATUS
 
     given = {"time_limit": time_limit, "memory_limit": memory_limit, "workers": workers}
     overrides = {key: value for key, value in given.items() if value is not None}
@@ -53,12 +55,14 @@ def bench(
     except KeyboardInterrupt:
         note("Interrupted. Finished runs are stored, and the same command does the rest.")
         raise
-    note(f"{ran:,} runs done now; {len(results.records) - ran:,} were already in {db}.")
+    note(f"{ran:,} runs done now; {len(results.distinct_runs) - ran:,} were already in {db}.")
     if json:
-        _show_json(results, db)
+        with read_store(db) as store:
+            _show_json(results, store)
     else:
-        _show_tables(results, list(_overview(results)))
-    raise Exit(results.exit_status)
+        _show_tables(results)
+    _show_caveats(results)
+    raise Exit(EXIT_STATUS[results.verdict])
 
 
 def report(
@@ -75,11 +79,10 @@ def report(
     json: Json = False,
 ) -> None:
     """Turn a study's runs into tables, figures and a web page."""
-    import sys
-
-    from compare.studies.report import changes, formats, rows
-    from compare.studies.report.measures import read_measures
-    from compare.studies.report.results import read_results
+    from compare.studies.analysis.measures import measure
+    from compare.studies.analysis.results import Results, read_results
+    from compare.studies.report import formats, rows
+    from compare.studies.store.records import read_store
     from problems.errors import InputError, unknown
 
     if format not in ("table", "csv"):
@@ -88,50 +91,46 @@ def report(
         raise InputError("choose --json or --format csv, not both")
     if against and not out and (json or format == "csv"):
         raise InputError("--against shows in the tables or under --out, not in a list of runs")
-    results = read_results(db)
     old = read_results(against) if against else None
-    measures = read_measures(results, db)
-    if out:
-        from compare.studies.report.reporting import write
+    with read_store(db) as store:
+        results = Results(store)
+        measures = measure(results, store)
+        if out:
+            from compare.studies.report.reporting import write
 
-        note(f"Wrote {write(results, measures, db, out, old)}")
-    if json:
-        _show_json(results, db)
-    elif format == "csv":
-        for remark in results.notes:
-            note(remark)
+            note(f"Wrote {write(results, measures, store, out, old)}")
+        if json:
+            _show_json(results, store)
+    if format == "csv":
         formats.write_csv(sys.stdout, *rows.flat_table(results, measures))
-    else:
-        compared = [changes.table(changes.compare(results, old))] if old else []
-        _show_tables(results, [*_overview(results, measures), *compared])
+    elif not json:
+        _show_tables(results, measures, old)
+    _show_caveats(results)
 
 
-def _overview(results: Results, measures: Measures | None = None) -> Iterator[Table]:
-    from compare.studies.report import comparisons, formulations, tables
+def _show_tables(
+    results: Results, measures: Measures | None = None, old: Results | None = None
+) -> None:
+    from compare.studies.analysis.changes import compare
+    from compare.studies.report import comparisons, formats, notes, tables
 
-    for suite in results.suites:
-        yield tables.standings(suite)
-        if measures and suite.complete:
-            yield formulations.table(suite, measures)
-        yield from comparisons.of_suite(suite)
-
-
-def _show_tables(results: Results, tables: list[Table]) -> None:
-    from compare.studies.report.formats import terminal
-
-    for table in tables:
-        console().print(terminal(table, console().width), crop=False)
+    shown = [table for suite in results.suites for table in tables.overview(suite, measures)]
+    shown += [comparisons.changes(compare(results, old))] if old else []
+    for table in shown:
+        console().print(formats.terminal(table, console().width), crop=False)
         show()
-    for line in results.summary():
-        show(line)
-    for remark in results.notes:
-        note(remark)
+    show("\n".join(notes.summary(results)))
 
 
-def _show_json(results: Results, db: Path) -> None:
+def _show_json(results: Results, store: Store) -> None:
     from compare.studies.report.rows import json_lines
 
-    for line in json_lines(results, db):
+    for line in json_lines(results, store):
         show_json(line)
-    for remark in results.notes:
+
+
+def _show_caveats(results: Results) -> None:
+    from compare.studies.report.notes import caveats
+
+    for remark in caveats(results):
         note(remark)

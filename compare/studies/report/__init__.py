@@ -1,1 +1,1 @@
-"""From stored runs to verdicts, tables, figures and a page. Nothing here runs users' code."""
+"""The analysis of a study, as tables, figures, a page and rows."""

@@ -101,7 +101,7 @@ def legend(figure: Figure, entries: Sequence[tuple[str, dict[str, Any]]]) -> Non
 def wrapped(name: str, width: int) -> str:
     """In a few lines of this width, broken between words."""
     broken = lines(shown(name), width)
-    return "\n".join(broken[:_MOST_LINES]) + "..." * (len(broken) > _MOST_LINES)
+    return "\n".join(broken[:_MOST_LINES]) + ("..." if len(broken) > _MOST_LINES else "")
 
 
 def logarithmic(axis: Axis, low: float, high: float, ticks: int = 9) -> None:

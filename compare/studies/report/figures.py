@@ -8,13 +8,14 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from compare.runs import Run
-from compare.studies.report import canvas, statistics
+from compare.studies.analysis import statistics
+from compare.studies.analysis.changes import Change
+from compare.studies.analysis.statistics import RESOLUTION, Times
+from compare.studies.analysis.suites import MethodResults, SuiteResults
+from compare.studies.analysis.suspects import pictures
+from compare.studies.report import canvas
 from compare.studies.report.canvas import GREY, Plot, logarithmic, look, wrapped
-from compare.studies.report.changes import Change
-from compare.studies.report.evidence import Evidence
 from compare.studies.report.names import shortened
-from compare.studies.report.results import SuiteResults
-from compare.studies.report.statistics import RESOLUTION, Times
 from compare.studies.store.records import Member, Store
 from problems.drawing.figure import draw
 
@@ -25,6 +26,9 @@ _VALUE, _BOUND = 1, 2  # positions in a point of a trace
 _BOUND_LINE: dict[str, Any] = {"linestyle": "--", "marker": "|", "markersize": 6}
 _BEST: dict[str, Any] = {"color": "black", "linestyle": "--", "linewidth": 1}
 _LIMIT: dict[str, Any] = {"color": GREY, "linestyle": ":", "linewidth": 1}
+
+
+Traces = dict[Member, dict[MethodResults, Run]]
 
 
 def of_suite(suite: SuiteResults, store: Store) -> Iterator[Plot]:
@@ -41,14 +45,13 @@ def of_suite(suite: SuiteResults, store: Store) -> Iterator[Plot]:
 
 def cactus(suite: SuiteResults) -> Plot:
     figure, (axes,) = canvas.panels(1, 3.2)
-    times = np.maximum(suite.times, RESOLUTION)
-    curves = [(times[i], look(i)) for i in suite.ranked]
-    for each, appearance in [*curves, (statistics.virtual_best(times[suite.ranked]), _BEST)]:
-        solved = statistics.ascending(each)
+    curves = [(method.times, _look(suite, method)) for method in suite.ranked]
+    for times, appearance in [*curves, (statistics.virtual_best(suite.times), _BEST)]:
+        solved = np.maximum(statistics.ascending(times), RESOLUTION)
         axes.plot(range(1, len(solved) + 1), solved, **appearance, markevery=_some(solved))
     axes.axhline(suite.limit, **_LIMIT)
-    logarithmic(axes.yaxis, *_span(times[suite.ranked], suite.limit))
-    runs = times[0].size
+    logarithmic(axes.yaxis, *_span(suite.times, suite.limit))
+    runs = len(suite.complete) * len(suite.seeds)
     axes.set(xlim=(0, runs * 1.02), xlabel=f"runs solved, of {runs:,}", ylabel="seconds")
     axes.xaxis.set_major_locator(MaxNLocator(integer=True))
     canvas.legend(figure, [*_entries(suite), ("virtual best", _BEST), ("time limit", _LIMIT)])
@@ -58,12 +61,12 @@ def cactus(suite: SuiteResults) -> Plot:
 
 def profile(suite: SuiteResults) -> Plot:
     figure, (axes,) = canvas.panels(1, 3.2)
-    ratios = statistics.performance_ratios(suite.times[suite.ranked])
+    ratios = statistics.performance_ratios(suite.times)
     end = 1.5 * statistics.ascending(ratios).max(initial=2)
-    for i, each in zip(suite.ranked, ratios, strict=True):
+    for method, each in zip(suite.ranked, ratios, strict=True):
         factors, shares = statistics.profile(each)
         x, y = [*factors, end], [*shares, shares[-1]]
-        axes.step(x, y, where="post", **look(i), markevery=_some(factors))
+        axes.step(x, y, where="post", **_look(suite, method), markevery=_some(factors))
     logarithmic(axes.xaxis, 1, end)
     axes.set(ylim=(-0.02, 1.02), xlabel="within this factor of the fastest", ylabel="share of runs")
     axes.yaxis.set_major_formatter(PercentFormatter(1))
@@ -78,16 +81,16 @@ def profile(suite: SuiteResults) -> Plot:
 def scaling(suite: SuiteResults) -> Plot:
     figure, (axes,) = canvas.panels(1, 3.2)
     sizes = np.maximum([member.size for member in suite.complete], 1)
-    for i in suite.ranked:
-        taken = ~suite.skipped[i]
-        x, times = sizes[taken], suite.times[i, taken]
+    for method in suite.ranked:
+        x, times = sizes[~method.skipped], method.times[~method.skipped]
+        appearance = _look(suite, method)
         y = statistics.typical(times, suite.limit)
-        _points(axes, x, y, np.isinf(times).any(axis=1), **look(i), alpha=0.45)
+        _points(axes, x, y, np.isinf(times).any(axis=1), **appearance, alpha=0.45)
         steps = np.unique(x)
-        axes.plot(steps, [np.median(y[x == step]) for step in steps], color=look(i)["color"])
+        axes.plot(steps, [np.median(y[x == step]) for step in steps], color=appearance["color"])
     axes.axhline(suite.limit, **_LIMIT)
     logarithmic(axes.xaxis, sizes.min(), sizes.max())
-    logarithmic(axes.yaxis, *_span(suite.times[suite.ranked], suite.limit))
+    logarithmic(axes.yaxis, *_span(suite.times, suite.limit))
     axes.set(xlabel="cells or nodes", ylabel="seconds")
     canvas.legend(figure, [*_entries(suite), ("time limit", _LIMIT)])
     caption = (
@@ -101,12 +104,11 @@ def scatter(suite: SuiteResults) -> Plot:
     pairs = suite.pairs[:_MOST_PANELS]
     figure, panels = canvas.panels(len(pairs), _height(len(pairs)), 3)
     short = shortened(suite.titles)
-    for axes, (i, j) in zip(panels, pairs, strict=True):
-        taken = ~suite.skipped[i] & ~suite.skipped[j]
-        span = _span(suite.times[suite.ranked], suite.limit)
-        _versus(axes, suite.times[i, taken], suite.times[j, taken], span)
-        axes.set_xlabel(wrapped(short[suite.entrants[i].name].text, 26), fontsize=7.5)
-        axes.set_ylabel(wrapped(short[suite.entrants[j].name].text, 26), fontsize=7.5)
+    for axes, (a, b) in zip(panels, pairs, strict=True):
+        taken = ~a.skipped & ~b.skipped
+        _versus(axes, a.times[taken], b.times[taken], _span(suite.times, suite.limit))
+        axes.set_xlabel(wrapped(short[a.name].text, 26), fontsize=7.5)
+        axes.set_ylabel(wrapped(short[b.name].text, 26), fontsize=7.5)
     if suite.flagged:
         canvas.legend(figure, _entries(suite)[len(suite.ranked) :])
     caption = (
@@ -117,21 +119,21 @@ def scatter(suite: SuiteResults) -> Plot:
     return Plot("scatter", caption + _first_of(len(suite.pairs)) + "".join(key), figure)
 
 
-def convergence(suite: SuiteResults, traces: dict[Member, dict[int, Run]]) -> Plot:
+def convergence(suite: SuiteResults, traces: Traces) -> Plot:
     figure, panels = canvas.panels(len(traces), 2.3, 2)
     for axes, (member, runs) in zip(panels, traces.items(), strict=True):
         moments: list[float] = []
-        for i, run in runs.items():
+        for method, run in runs.items():
             for column, last, style in ((_VALUE, run.value, {}), (_BOUND, run.bound, _BOUND_LINE)):
                 if points := _trace(run, column, last):
                     x, y = zip(*points, strict=True)
-                    axes.step(x, y, where="post", **(look(i) | style), markevery=[-1])
+                    axes.step(x, y, where="post", **(_look(suite, method) | style), markevery=[-1])
                     moments += x
         logarithmic(axes.xaxis, min(moments), max(moments), ticks=6)
-        _shade_bounds(axes, runs.values(), suite.sense)
+        _shade_bounds(axes, runs.values(), suite.setup.sense)
         axes.yaxis.set_major_locator(MaxNLocator(5, integer=True))
         axes.set(title=wrapped(member.name, 40), xlabel="seconds", ylabel="objective")
-    bound = "lower bound" if suite.sense > 0 else "upper bound"
+    bound = "lower bound" if suite.setup.sense > 0 else "upper bound"
     styles = [("best solution", {"color": GREY}), (bound, {"color": GREY} | _BOUND_LINE)]
     canvas.legend(figure, [*_entries(suite), *styles])
     caption = (
@@ -143,36 +145,43 @@ def convergence(suite: SuiteResults, traces: dict[Member, dict[int, Run]]) -> Pl
 
 
 def before_and_after(changes: Sequence[Change]) -> Iterator[Plot]:
-    timed = [(c, c.old, c.new) for c in changes if c.old is not None and c.new is not None]
-    if not (sound := [each for each in timed if not each[0].flagged]):
+    if not (sound := [(c, c.times) for c in changes if c.times and not c.is_flagged]):
         return
     chosen = sound[:_MOST_PANELS]
     figure, panels = canvas.panels(len(chosen), _height(len(chosen)) + 0.2, 3)
-    for axes, (change, old, new) in zip(panels, chosen, strict=True):
-        _versus(axes, old, new, _span(np.stack([old, new]), change.limit))
+    for axes, (change, pair) in zip(panels, chosen, strict=True):
+        old, new = pair.second, pair.first
+        _versus(axes, old, new, _span(np.stack([old, new]), pair.limit))
         title = f"{wrapped(change.suite, 26)}\n{wrapped(change.title, 26)}"
         axes.set(title=title, xlabel="old", ylabel="new")
     caption = "Seconds before and after: below the diagonal, the new store's run is faster."
     yield Plot("changes", caption + _first_of(len(sound)), figure)
 
 
-def counterexample(evidence: Evidence) -> Iterator[Plot]:
-    if drawings := evidence.panels:
+def counterexample(evidence: dict[str, Any]) -> Iterator[Plot]:
+    if drawings := pictures(evidence):
         rows, columns = (1, 1) if drawings[0][1].nodes else drawings[0][1].groups.shape
         figure, panels = canvas.panels(len(drawings), 0.7 + 2.4 * min(1, rows / columns), 2)
         figure.set_layout_engine("constrained", w_pad=0.2)
         for axes, (title, picture) in zip(panels, drawings, strict=True):
             draw(axes, picture)
             axes.set_title(wrapped(title, 42))
-        yield Plot("", evidence.document["reason"], figure)
+        yield Plot("", evidence["reason"], figure)
+
+
+def _look(suite: SuiteResults, method: MethodResults) -> dict[str, Any]:
+    return look(list(suite.methods).index(method.name))
 
 
 def _entries(suite: SuiteResults) -> list[tuple[str, dict[str, Any]]]:
-    solved = np.isfinite(suite.times).sum(axis=(1, 2))
-    names = [e.name + " (none solved)" * (not solved[i]) for i, e in enumerate(suite.entrants)]
     cross = {"color": GREY, "marker": "x", "linestyle": ""}
-    flagged = [(f"{suite.entrants[i].title}, not drawn", cross) for i in suite.flagged]
-    return [*((names[i], look(i)) for i in suite.ranked), *flagged]
+    return [
+        (
+            method.name if method.solved.any() else f"{method.name} (none solved)",
+            _look(suite, method),
+        )
+        for method in suite.ranked
+    ] + [(f"{method.title}, not drawn", cross) for method in suite.flagged]
 
 
 def _span(times: Times, limit: float) -> tuple[float, float]:
@@ -211,18 +220,16 @@ def _versus(axes: Axes, first: Times, second: Times, span: tuple[float, float]) 
     axes.set_box_aspect(1)
 
 
-def _hardest_traces(suite: SuiteResults, store: Store) -> dict[Member, dict[int, Run]]:
-    """The runs by entrant, on the hardest instances where any of them recorded a trace."""
-    effort = np.log(statistics.typical(suite.times[suite.ranked], suite.limit)).sum(axis=0)
+def _hardest_traces(suite: SuiteResults, store: Store) -> Traces:
+    """The runs by method, on the hardest instances where any of them recorded a trace."""
+    effort = np.log(statistics.typical(suite.times, suite.limit)).sum(axis=0)
     hardest = [p for p in np.argsort(-effort, kind="stable") if suite.distinct[p]]
-    traces: dict[Member, dict[int, Run]] = {}
-    for member in (suite.complete[p] for p in hardest[:_TRACE_CANDIDATES]):
-        keys = {
-            i: (member.instance, suite.entrants[i].number, suite.seeds[0]) for i in suite.ranked
-        }
-        runs = {i: store.whole_run(suite.results.records[key]) for i, key in keys.items()}
+    traces: Traces = {}
+    for p in hardest[:_TRACE_CANDIDATES]:
+        first_seed = [p * len(suite.seeds)]
+        runs = {m: store.whole_run(*m.runs.iloc[first_seed].itertuples()) for m in suite.ranked}
         if any(_trace(run, _VALUE, None) or _trace(run, _BOUND, None) for run in runs.values()):
-            traces[member] = runs
+            traces[suite.complete[p]] = runs
         if len(traces) == _TRACES:
             break
     return traces

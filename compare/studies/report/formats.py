@@ -5,7 +5,14 @@ import functools
 from collections.abc import Iterable, Sequence
 from typing import Any, TextIO
 
+from rich import box
+from rich.cells import cell_len
+from rich.console import Group
+from rich.table import Table as Grid
+from rich.text import Text
+
 from compare.studies.report.layout import Entry, Layout, Table, laid_out, shown
+from problems.drawing.text import printable
 
 _MARKDOWN = str.maketrans({sign: f"\\{sign}" for sign in "\\`*_[]<>|&$~#"})
 
@@ -33,17 +40,11 @@ def write_csv(file: TextIO, columns: Sequence[str], rows: Iterable[Sequence[Any]
     writer.writerows([_csv_text(c) if type(c) is str else c for c in row] for row in rows)
 
 
-def terminal(table: Table, width: int) -> Any:
+def terminal(table: Table, width: int) -> Group:
     """With short names if the full ones do not fit. Rather than break a word, it is too wide."""
-    from rich import box
-    from rich.console import Group
-    from rich.table import Table as Grid
-    from rich.text import Text
-
-    from problems.drawing.text import printable
 
     def text(words: str, is_bold: bool = False) -> Text:
-        return Text(printable(shown(words)), "bold" * is_bold)
+        return Text(printable(shown(words)), "bold" if is_bold else "")
 
     layout = laid_out(table)
     if _total(_column_widths(layout, width)) > width:
@@ -63,9 +64,7 @@ def terminal(table: Table, width: int) -> Any:
 
 
 def _column_widths(layout: Layout, width: int) -> list[int]:
-    """From the narrowest that break no word, widened in turn while there is room."""
-    from rich.cells import cell_len
-
+    """Widened in turn from the narrowest that break no word. rich's own would cut figures short."""
     rows = [layout.head, *(row for block in layout.blocks for row in block.rows)]
     columns = [[entry.text for entry in column] for column in zip(*rows, strict=True)]
     columns[0] += [block.heading for block in layout.blocks]

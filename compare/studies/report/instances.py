@@ -5,9 +5,9 @@ from collections import Counter
 
 import numpy as np
 
-from compare.studies.report.layout import Cell, Table
-from compare.studies.report.results import SuiteResults
-from compare.verdicts import EXIT_STATUS
+from compare.studies.analysis.suites import SuiteResults
+from compare.studies.report.layout import Cell, MethodColumn, Row, Table
+from compare.verdicts import EXIT_STATUS, Finding
 
 _PARTLY = "proved with some seeds"
 _SAID = {"solved": "proved", "time-out": "timed out", "memory": "out of memory"}
@@ -15,36 +15,50 @@ _SAID = {"solved": "proved", "time-out": "timed out", "memory": "out of memory"}
 
 def table(suite: SuiteResults) -> Table:
     """The worst verdicts first."""
-    findings, severity = suite.results.findings, list(EXIT_STATUS)
     positions = {member: position for position, member in enumerate(suite.complete)}
-    endings = suite.endings.transpose(1, 0, 2).tolist()
-    medians = np.median(suite.times, axis=2).T.tolist()
-    is_split = bool(suite.design.holdout)
-    rows: list[list[Cell]] = []
-    for member in sorted(suite.members, key=lambda m: severity.index(findings[m.instance].verdict)):
-        finding, outcome = findings[member.instance], "runs missing"
-        cells: list[Cell] = []
+    endings = {method: method.endings.tolist() for method in suite.methods.values()}
+    medians = {method: np.median(method.times, axis=1).tolist() for method in suite.ranked}
+    rows: list[Row] = []
+    for member, finding in zip(suite.members, suite.findings, strict=True):
+        row: Row = {"instance": member.name, "size": member.size, "verdict": finding.verdict}
+        row["part"] = "test" if member.instance in suite.held_out else "training"
+        outcome = "runs missing"
         if (p := positions.get(member)) is not None:
-            outcome = _outcome(endings[p])
-            cells = [_cell(medians[p][i], endings[p][i]) for i in suite.ranked]
+            outcome = _outcome([each[p] for each in endings.values()])
+            row |= {MethodColumn(m.name): _cell(medians[m][p], endings[m][p]) for m in suite.ranked}
         if finding.verdict not in ("agree", "inconclusive"):
             outcome = f"{finding.verdict}: {outcome}"
-        cells += [None] * (len(suite.entrants) - len(cells))
-        part = ["test" if member.instance in suite.held_out else "training"] * is_split
-        known: list[Cell] = [member.name, member.size, finding.verdict, finding.answer, outcome]
-        rows.append([*known, *part, *cells])
+        rows.append(row | {"answer": _answer(finding), "outcome": outcome})
+    severity: list[Cell] = list(EXIT_STATUS)
+    part = ["part"] if suite.design.holdout else []
     return Table(
         "instances",
         f"{suite.name}: every instance",
         "The answer is the optimum, or else the best checked solution and the best bound. The "
         "outcome counts methods. Each method's column has its median seconds over the seeds.",
-        ["instance", "size", "verdict", "answer", "outcome", *["part"] * is_split, *suite.titles],
-        rows,
-        frozenset({0, 2, 3, 4, *[5] * is_split}),
+        [
+            "instance",
+            "size",
+            "verdict",
+            "answer",
+            "outcome",
+            *part,
+            *map(MethodColumn, suite.titles),
+        ],
+        sorted(rows, key=lambda row: severity.index(row["verdict"])),
         methods=suite.titles,
-        best_in_row=True,
         only_in_csv=["verdict"],
     )
+
+
+def _answer(finding: Finding) -> int | str:
+    if proof := next((claim for claim in finding.standing if claim.proved), None):
+        return proof.answer if proof.value is None else proof.value
+    solved = [claim for claim in finding.claims if claim.checked is not None]
+    said = f"best {min(solved, key=lambda run: run.cost).checked:,}" if solved else "none found"
+    if bounded := [claim for claim in finding.standing if claim.bound is not None]:
+        said += f", bound {max(bounded, key=lambda run: run.interval[0]).bound:,}"
+    return said
 
 
 def _outcome(by_method: list[list[str]]) -> str:

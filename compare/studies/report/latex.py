@@ -1,4 +1,7 @@
-"""Tables as LaTeX that goes into a paper as it is. A name stays text, whatever is in it."""
+"""Tables as LaTeX that goes into a paper as it is. A name stays text, whatever is in it.
+
+pandas' `to_latex` has no rows that span the table, and leaves `<`, `|` and `[` unescaped.
+"""
 
 import functools
 import re
@@ -93,9 +96,9 @@ def _cell(entry: Entry) -> str:
     if entry.is_word and len(entry.text) > _WIDEST_TEXT:
         broken = r"\\".join(map(text, lines(entry.text, _WIDEST_TEXT)))
         return rf"\begin{{tabular}}[t]{{@{{}}l@{{}}}}{broken}\end{{tabular}}"
-    is_partial = not entry.is_word and entry.text.endswith(PARTIAL)
-    body = _MINUS.sub("$-$", text(entry.text.removesuffix(PARTIAL * is_partial)))
-    body += "$^*$" * is_partial
+    if not entry.is_word and entry.text.endswith(PARTIAL):
+        return _cell(entry._replace(text=entry.text.removesuffix(PARTIAL))) + "$^*$"
+    body = _MINUS.sub("$-$", text(entry.text))
     return rf"\textbf{{{body}}}" if entry.is_best else body
 
 

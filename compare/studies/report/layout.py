@@ -1,17 +1,14 @@
 """A table as data, and as a reader sees it. Only its CSV file is made from the data alone."""
 
 import re
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from compare.studies.report.names import Short, shortened
 from problems.errors import counted
 
-Cell = str | int | float | None
-Place = tuple[int, int]  # a row and a column
-Choice = Callable[[list[float]], float]
 NO_VALUE, PARTIAL = "-", "*"
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 _SHORT_HEADINGS = {
@@ -27,25 +24,44 @@ class Probability(float):
     """A p-value, which is never shown as zero."""
 
 
+class Partial(NamedTuple):
+    """A figure from only some of the runs that it stands for."""
+
+    figure: float
+
+
+class MethodColumn(NamedTuple):
+    """It is distinct from a fixed column of the same name. The least of a row's is the best."""
+
+    title: str
+
+
+Cell = str | int | float | Partial | None
+Row = dict[Any, Cell]  # by column; one that is left out is blank
+
+
 @dataclass(frozen=True)
 class Table:
-    """`kind` names its files. The columns at the positions in `words` hold text, not figures."""
+    """`kind` names its files."""
 
     kind: str
     title: str
     caption: str
-    columns: list[str]
-    rows: list[list[Cell]]
-    words: frozenset[int] = frozenset({0})
+    columns: Sequence[str | MethodColumn]
+    rows: list[Row]
     methods: Sequence[str] = ()  # the names that may be shortened
     # So many leading columns make the heading of a block of rows: a name, and then any counts.
     heading: int = 0
     # How to find the best figure of a column within a block, and the rows that do not compete.
-    best: Mapping[str, Choice] = field(default_factory=dict)
+    best: Mapping[str, Any] = field(default_factory=dict)
     apart: Collection[int] = ()
-    best_in_row: bool = False  # the least figure under the methods' names
-    partial: Collection[Place] = ()  # cells that only some of their runs have a value for
     only_in_csv: Collection[str] = ()
+
+    def data(self) -> tuple[list[str], list[list[Any]]]:
+        """Its headings and its rows, with every column and every digit."""
+        cells = ([row.get(column) for column in self.columns] for row in self.rows)
+        rows = [[c.figure if isinstance(c, Partial) else c for c in row] for row in cells]
+        return list(map(_title, self.columns)), rows
 
 
 class Entry(NamedTuple):
@@ -71,6 +87,8 @@ def shown(cell: Cell) -> str:
         return NO_VALUE
     if isinstance(cell, str):
         return _CONTROL.sub(lambda found: ascii(found[0])[1:-1], cell)
+    if isinstance(cell, Partial):
+        return shown(cell.figure) + PARTIAL
     if isinstance(cell, int):
         return f"{cell:,}"
     if isinstance(cell, Probability):
@@ -95,56 +113,53 @@ def laid_out(table: Table, short_head: bool = False, short_rows: bool = False) -
             return shown(renamed[cell].text)
         return shown(cell)
 
-    def entry(r: int, c: int, best: Collection[Place]) -> Entry:
-        mark = PARTIAL * ((r, c) in table.partial)
-        return Entry(text(table.rows[r][c], in_rows) + mark, c in table.words, (r, c) in best)
-
     columns = _telling_columns(table)
-    head = [Entry(text(table.columns[c], in_head), c in table.words) for c in columns]
-    blocks = []
-    for leading, run in groupby(range(len(table.rows)), lambda r: table.rows[r][: table.heading]):
-        rows = list(run)
+    head = [Entry(text(_title(column), in_head), is_word) for column, is_word in columns.items()]
+    blocks, leading = [], table.columns[: table.heading]
+    for cells, block in groupby(enumerate(table.rows), lambda r: [r[1][c] for c in leading]):
+        rows = dict(block)
         best = _best_cells(table, rows)
-        counts = zip(leading[1:], table.columns[1:], strict=False)
-        parts = [text(name, in_rows) for name in leading[:1]]
+        parts = [text(name, in_rows) for name in cells[:1]]
+        counts: Any = zip(cells[1:], leading[1:], strict=True)
         parts += [counted(number, noun.removesuffix("s")) for number, noun in counts]
-        blocks.append(Block(", ".join(parts), [[entry(r, c, best) for c in columns] for r in rows]))
+        entries = [
+            [Entry(text(row.get(c), in_rows), columns[c], (r, c) in best) for c in columns]
+            for r, row in rows.items()
+        ]
+        blocks.append(Block(", ".join(parts), entries))
     footnotes = list(key)
-    if any(c in columns for _, c in table.partial):
+    if any(isinstance(row.get(c), Partial) for row in table.rows for c in columns):
         footnotes.append(f"{PARTIAL} Over the runs that have this figure; some do not.")
     return Layout(head, blocks, footnotes)
 
 
-def _telling_columns(table: Table) -> list[int]:
-    """A method's column stays even if it is blank, since its heading may carry a flag."""
-    return [
-        c
-        for c, name in enumerate(table.columns)
-        if c >= table.heading and name not in table.only_in_csv
-        if not table.rows or name in table.methods or any(row[c] for row in table.rows)
-    ]
+def _title(column: str | MethodColumn) -> str:
+    return column if isinstance(column, str) else column.title
 
 
-def _best_cells(table: Table, rows: list[int]) -> set[Place]:
+def _telling_columns(table: Table) -> dict[str | MethodColumn, bool]:
+    """With whether each holds words. A method's stays, since its heading may carry a flag."""
+    columns: dict[str | MethodColumn, bool] = {}
+    for column in table.columns[table.heading :]:
+        cells = [row.get(column) for row in table.rows]
+        if isinstance(column, MethodColumn):
+            columns[column] = False
+        elif column not in table.only_in_csv and (any(cells) or not cells):
+            columns[column] = any(isinstance(cell, str) for cell in cells)
+    return columns
+
+
+def _best_cells(table: Table, rows: dict[int, Row]) -> set[tuple[int, Any]]:
+    """Figures that look equal are equal. If all the rivals are, none is the best."""
     rivals = [r for r in rows if r not in table.apart]
-    cells: set[Place] = set()
-    for c, name in enumerate(table.columns):
-        if name in table.best:
-            cells.update(_winners(table, [(r, c) for r in rivals], table.best[name]))
-    if table.best_in_row:
-        columns = [c for c, name in enumerate(table.columns) if name in table.methods]
-        for r in rivals:
-            cells.update(_winners(table, [(r, c) for c in columns], min))
-    return cells
-
-
-def _winners(table: Table, rivals: list[Place], choose: Choice) -> list[Place]:
-    """Figures that look equal are equal. If all of them are, none is the best."""
-    whole = {(r, c): table.rows[r][c] for r, c in rivals if (r, c) not in table.partial}
-    figures = {place: cell for place, cell in whole.items() if isinstance(cell, int | float)}
-    if not figures:
-        return []
-    top = shown(choose(list(figures.values())))
-    winners = [place for place, figure in figures.items() if shown(figure) == top]
-    filled = sum(table.rows[r][c] is not None for r, c in rivals)
-    return winners if len(winners) < filled else []
+    methods = [column for column in table.columns if isinstance(column, MethodColumn)]
+    contests: list[Any] = [([(r, c) for r in rivals], best) for c, best in table.best.items()]
+    contests += [([(r, c) for c in methods], min) for r in rivals]
+    found: set[tuple[int, Any]] = set()
+    for places, choose in contests:
+        cells = {(r, c): cell for r, c in places if (cell := rows[r].get(c)) is not None}
+        if figures := [cell for cell in cells.values() if isinstance(cell, int | float)]:
+            top = shown(choose(figures))
+            winners = [place for place, cell in cells.items() if shown(cell) == top]
+            found.update(winners if len(winners) < len(cells) else ())
+    return found

@@ -49,7 +49,7 @@ def pieces(text: str, width: int) -> list[str]:
 
 
 def lines(text: str, width: int) -> list[str]:
-    """A word that is longer than the width stays whole."""
+    """A word that is longer than the width stays whole. textwrap breaks only at spaces."""
     filled = [""]
     for piece in pieces(text, width):
         if filled[-1] and len(filled[-1] + piece.rstrip()) > width:

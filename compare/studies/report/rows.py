@@ -1,51 +1,37 @@
 """The runs one by one: as CSV rows, as JSON lines and as a DataFrame."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator
-from datetime import UTC, datetime
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any
 
-from compare.studies.report import evidence
-from compare.studies.report.measures import Measured, Measures, measure
-from compare.studies.report.results import Results
-from compare.studies.store import database
-from compare.studies.store.records import Record, RunKey, Store
+import numpy as np
+import pandas as pd
+
+from compare.studies.analysis.measures import COUNTS, Measures, measure
+from compare.studies.analysis.results import Results
+from compare.studies.analysis.suspects import suspects
+from compare.studies.store.database import PathLike
+from compare.studies.store.records import Store, read_store
 from compare.studies.store.schema import storable
 
-if TYPE_CHECKING:
-    from pandas import DataFrame
-
-_PLACE = ("instance", "method", "seed", "status", "value", "bound", "suite", "group", "size")
-_JUDGED = ("solved", "verdict", "flag")
-_MEASURED = (
-    *("problem", "ran", "seconds", "build_seconds", "solve_seconds", "check_seconds"),
-    *("cpu_seconds", "deterministic_time", "peak_mb", "variables", "constraints"),
+_SECONDS = ("seconds", "build_seconds", "solve_seconds", "check_seconds", "cpu_seconds")
+FLAT_COLUMNS = (
+    *("instance", "method", "seed", "status", "value", "bound", "suite", "group", "size"),
+    *("solved", "verdict", "flag", "problem", "ran", *_SECONDS),
+    *("deterministic_time", "peak_mb", "variables", "constraints"),
     *("time_limit", "memory_limit_mb", "workers", "setup", "host", "finished", "fault", "note"),
     *("nonzeros", "nodes", "conflicts", "root_bound", "root_gap", "first_solution_seconds", "gap"),
 )
-FLAT_COLUMNS = (*_PLACE, *_JUDGED, *_MEASURED)
 _NESTED = ("current", "parameters", "versions", "course", "witness", "instance_json")
-_WHOLE = ("value", "bound", "size", "variables", "constraints", "nonzeros", "nodes", "conflicts")
 _REAL = ("deterministic_time", "root_bound", "root_gap", "first_solution_seconds", "gap")
 
 
-class _Listed(NamedTuple):
-    """A run, with the cells that say where it belongs and how it was judged."""
-
-    cells: tuple[Any, ...]
-    key: RunKey
-    record: Record
-
-
-def flat_table(results: Results, measures: Measures) -> tuple[list[str], Iterator[tuple[Any, ...]]]:
+def flat_table(results: Results, measures: Measures) -> tuple[list[str], list[list[Any]]]:
     """The columns, and a row for each instance, method and seed."""
-    own = _own_columns(measures[record.id] for record in results.records.values())
-    rows = (_row(each, results, measures, own) for each in _current(results))
-    return [*FLAT_COLUMNS, *own.values()], rows
+    frame = _flat(results.runs, results, measures)
+    return list(frame.columns), frame.astype(object).where(frame.notna(), None).to_numpy().tolist()
 
 
-def load_results(db: database.PathLike, *, superseded: bool = False) -> DataFrame:
+def load_results(db: PathLike, *, superseded: bool = False) -> pd.DataFrame:
     """A row for each instance, method and seed of the study as it was last benched.
 
     Args:
@@ -56,109 +42,91 @@ def load_results(db: database.PathLike, *, superseded: bool = False) -> DataFram
     >>> list(load_results("runs.db").method)
     ['classic', 'cpsat']
     """
-    import pandas as pd
-
-    with database.reading(db) as connection:
-        store = Store(connection)
+    with read_store(db) as store:
         results = Results(store)
         instances = {number: store.instance(number) for number in results.digests}
-        found, measures = list(_current(results)), measure(results, store)
-        if superseded:
-            found += _superseded(results, {n: name for n, (name, _) in instances.items()})
-        own = _own_columns(measures[each.record.id] for each in found)
-        rows = []
-        for each in found:
-            run, software = store.whole_run(each.record), results.setups[each.record.setup].software
-            described = (each.key in results.records, run.details.get("parameters"), software)
-            bulky = (list(run.course), run.witness, instances[each.key[0]][1])
-            rows.append((*_row(each, results, measures, own), *described, *bulky))
-    # As objects at first, or a gap in a column would turn its large integers into floats.
-    frame = pd.DataFrame(rows, columns=[*FLAT_COLUMNS, *own.values(), *_NESTED], dtype=object)
-    for column in (*_WHOLE, *own.values()):
-        if all(cell is None or (type(cell) is int and abs(cell) < 2**63) for cell in frame[column]):
+        runs = results.runs.astype({"size": object})
+        if superseded and len(old := results.superseded):  # they are in no suite, and not judged
+            names = [instances[number][0] for number in old.instance_id]
+            methods = [results.setups[number].method for number in old.setup]
+            old = old.assign(instance=names, method=methods, finding=None, size=None)
+            runs = pd.concat([runs, old], ignore_index=True)
+        frame, nested = _flat(runs, results, measure(results, store)), []
+        for row in runs.itertuples():
+            run, text = store.whole_run(row), instances[row.instance_id][1]
+            described = run.details.get("parameters"), results.versions(row.setup, row.host)
+            nested.append(
+                (row.finding is not None, *described, list(run.course), run.witness, text)
+            )
+    for column in ("value", "bound", "size", *COUNTS, *frame.columns[len(FLAT_COLUMNS) :]):
+        if all(type(cell) is int and abs(cell) < 2**63 for cell in frame[column].dropna()):
             frame[column] = frame[column].astype("Int64")
     frame["finished"] = pd.to_datetime(frame["finished"], utc=True)
+    frame = frame.join(pd.DataFrame(nested, columns=_NESTED, dtype=object))
     return frame.astype(dict.fromkeys(_REAL, float)).infer_objects()
 
 
-def json_lines(results: Results, db: database.PathLike) -> Iterator[dict[str, Any]]:
+def json_lines(results: Results, store: Store) -> Iterator[dict[str, Any]]:
     """A line an instance, with the keys of `check --json`."""
-    with database.reading(db) as connection:
-        store = Store(connection)
-        shown = {found.run: found.document for found in evidence.gather(results, store)}
-        for suite in results.suites:
-            for member in suite.members:
-                finding, runs = results.findings[member.instance], list(suite.runs(member))
-                blamed = (e.name for e, _, record in runs if record.id in finding.blamed)
-                found = next((shown[record.id] for _, _, record in runs if record.id in shown), {})
-                yield {
-                    "instance": member.name,
-                    "suite": suite.name,
-                    "verdict": finding.verdict,
-                    "blamed": list(dict.fromkeys(blamed)),
-                    "reason": finding.reason or None,
-                    "runs": [
-                        {**store.whole_run(r).to_json(member.name), "name": e.name, "seed": key[2]}
-                        for e, key, r in runs
-                    ],
-                    "referee": None,
-                    "counterexample": {k: v for k, v in found.items() if k != "panels"} or None,
-                }
+    evidence = {suspect.run.id: suspect.evidence(store) for suspect in suspects(results)}
+    for suite in results.suites:
+        by_member: list[list[Any]] = [[] for _ in suite.members]
+        for row in suite.runs.itertuples():
+            by_member[row.member].append(row)
+        for member, finding, rows in zip(suite.members, suite.findings, by_member, strict=True):
+            found = next((evidence[row.id] for row in rows if row.id in evidence), {})
+            yield {
+                "instance": member.name,
+                "suite": suite.name,
+                "verdict": finding.verdict,
+                "blamed": list(dict.fromkeys(r.method for r in rows if r.claim in finding.blamed)),
+                "reason": finding.reason or None,
+                "runs": [
+                    {**store.whole_run(r).to_json(member.name), "name": r.method, "seed": r.seed}
+                    for r in rows
+                ],
+                "referee": None,
+                "counterexample": {k: v for k, v in found.items() if k != "panels"} or None,
+            }
 
 
-def _own_columns(measured: Iterable[Measured]) -> dict[str, str]:
+def _flat(runs: pd.DataFrame, results: Results, measures: Measures) -> pd.DataFrame:
+    def fields(objects: Iterable[Any], **names: str) -> dict[str, np.ndarray]:
+        """As objects, or a gap in a column would turn its large integers into floats."""
+        items = list(objects)
+        return {k: np.array([getattr(x, name) for x in items], object) for k, name in names.items()}
+
+    setups = map(results.setups.__getitem__, runs.setup)
+    finished = (runs.finished.to_numpy(float) * 1000).astype("datetime64[ms]")
+    frame = runs.round({**dict.fromkeys(_SECONDS, 6), "peak_mb": 2}).assign(
+        **fields(runs.claim, status="status", value="value", bound="bound"),
+        **fields(runs.claim, ran="method", fault="fault", note="note"),
+        **fields(
+            setups,
+            problem="problem",
+            time_limit="time_limit",
+            memory_limit_mb="memory_mb",
+            workers="workers",
+        ),
+        solved=runs.ending == "solved",
+        verdict=[finding and finding.verdict for finding in runs.finding],
+        host=[results.hosts[number]["name"] for number in runs.host],
+        finished=np.char.add(np.datetime_as_string(finished), "+00:00"),
+    )
+    others = measures.others.loc[runs.id].dropna(axis="columns", how="all")
+    own = _own_columns(others.columns)
+    others = others[list(own)].rename(columns=own).set_axis(runs.index)
+    return frame.join(measures.fixed, on="id")[list(FLAT_COLUMNS)].join(others)
+
+
+def _own_columns(keys: Iterable[str]) -> dict[str, str]:
     """The column of each further key of `details`: the key, with a prefix if that is taken."""
-    keys = sorted({key for each in measured for key in each.others})
     fixed = {"", *FLAT_COLUMNS, *_NESTED}
     taken, columns = {*fixed, *keys}, {}
-    for key in keys:
+    for key in sorted(keys):
         column = storable(key) or ""
         while column in (fixed if column == key else taken):
             column = f"details.{column}"
         taken.add(column)
         columns[key] = column
     return columns
-
-
-def _current(results: Results) -> Iterator[_Listed]:
-    for suite in results.suites:
-        for member in suite.members:
-            verdict = results.findings[member.instance].verdict
-            for entrant, key, record in suite.runs(member):
-                run = record.claim
-                cells = (
-                    *(member.name, entrant.name, key[2], run.status, run.value, run.bound),
-                    *(suite.name, member.group, member.size),
-                    *(results.ending(record, suite.limit) == "solved", verdict, entrant.flag),
-                )
-                yield _Listed(cells, key, record)
-
-
-def _superseded(results: Results, names: dict[int, str]) -> Iterator[_Listed]:
-    """They belong to no suite, and nothing judges them any more."""
-    for key, record in results.superseded.items():
-        run, method = record.claim, results.setups[key[1]].method
-        cells = (
-            *(names[key[0]], method, key[2], run.status, run.value, run.bound, None, None, None),
-            *(False, None, None),
-        )
-        yield _Listed(cells, key, record)
-
-
-def _row(
-    listed: _Listed, results: Results, measures: Measures, own: Iterable[str]
-) -> tuple[Any, ...]:
-    record = listed.record
-    run, setup, given = record.claim, results.setups[record.setup], measures[record.id]
-    parts = (record.build_seconds, record.solve_seconds, record.check_seconds, record.cpu_seconds)
-    finished = datetime.fromtimestamp(record.finished, UTC).isoformat(timespec="milliseconds")
-    return (
-        *listed.cells,
-        *(setup.problem, run.method, *[round(each, 6) for each in (record.wall, *parts)]),
-        *(given.deterministic_time, round(record.peak_mb, 2), given.variables, given.constraints),
-        *(setup.time_limit, setup.memory_mb, setup.workers, record.setup),
-        *(results.all_hosts[record.host]["name"], finished, run.fault, run.note),
-        *(given.nonzeros, given.nodes, given.conflicts, given.root_bound, given.root_gap),
-        *(given.first_solution_seconds, given.gap),
-        *map(given.others.get, own),
-    )

@@ -1,39 +1,52 @@
 """The tables of times, methods and machines that every report has."""
 
 from collections import Counter, defaultdict
+from collections.abc import Iterator
 from statistics import median_low
 
 import numpy as np
 
-from compare.studies.report import statistics
-from compare.studies.report.layout import Cell, Table
-from compare.studies.report.results import ENDINGS, Results, SuiteResults
-from compare.studies.report.statistics import Times
+from compare.studies.analysis import statistics
+from compare.studies.analysis.measures import Measures
+from compare.studies.analysis.results import Results
+from compare.studies.analysis.suites import ENDINGS, SuiteResults
+from compare.studies.report import comparisons, formulations
+from compare.studies.report.layout import MethodColumn, Row, Table
 from compare.verdicts import EXIT_STATUS
 from problems.errors import counted
 
 
+def overview(suite: SuiteResults, measures: Measures | None) -> Iterator[Table]:
+    """Those that a terminal shows too."""
+    yield standings(suite)
+    if measures and suite.complete:
+        yield formulations.table(suite, measures)
+    if suite.design.baseline:
+        yield comparisons.baseline(suite, suite.design.baseline)
+    if suite.design.grids:
+        yield comparisons.effects(suite)
+    if suite.design.holdout:
+        yield comparisons.holdout(suite)
+
+
 def standings(suite: SuiteResults) -> Table:
-    shift, runs = suite.results.shift, len(suite.complete) * len(suite.seeds)
+    shift, runs = suite.results.plan.shift, len(suite.complete) * len(suite.seeds)
 
-    def scores(times: Times) -> list[Cell]:
-        if not runs:
-            return [None, None]
+    def scores(times: statistics.Times) -> Row:
         mean = statistics.shifted_geometric_mean(times, suite.limit, shift)
-        return [statistics.par2(times, suite.limit), mean]
+        return {"PAR2 (s)": statistics.par2(times, suite.limit), "SGM (s)": mean}
 
-    par2 = [statistics.par2(suite.times[i], suite.limit) for i in suite.ranked if runs]
-    rows: list[list[Cell]] = []
-    for place, i in enumerate(suite.ranked):
-        rank = par2.index(par2[place]) + 1 if runs else None
-        rows.append([suite.entrants[i].name, rank, *_endings(suite, i), *scores(suite.times[i])])
-    if suite.ranked:
-        best = statistics.virtual_best(suite.times[suite.ranked])
-        gaps = [None] * (len(ENDINGS) - 1)
-        rows.append(["virtual best", None, int(np.isfinite(best).sum()), *gaps, *scores(best)])
-    rows += [
-        [suite.entrants[i].title, None, *_endings(suite, i), None, None] for i in suite.flagged
+    rows: list[Row] = [
+        {"method": method.title} | {name: int((method.endings == name).sum()) for name in ENDINGS}
+        for method in (*suite.ranked, *suite.flagged)
     ]
+    if runs and suite.ranked:
+        par2 = [method.par2() for method in suite.ranked]
+        for row, method, score in zip(rows, suite.ranked, par2, strict=False):
+            row |= {"rank": par2.index(score) + 1, **scores(method.times)}
+        best = statistics.virtual_best(suite.times)
+        solved = int(np.isfinite(best).sum())
+        rows.insert(len(suite.ranked), {"method": "virtual best", "solved": solved, **scores(best)})
     return Table(
         "standings",
         f"{suite.name}: {counted(len(suite.complete), 'instance')}, "
@@ -49,100 +62,64 @@ def standings(suite: SuiteResults) -> Table:
     )
 
 
-def ratios(suite: SuiteResults) -> Table:
-    rows: list[list[Cell]] = []
-    for i, j in suite.pairs:
-        taken = suite.distinct & ~suite.skipped[i] & ~suite.skipped[j]
-        ratio = statistics.speed_ratio(suite.times[i, taken], suite.times[j, taken], suite.limit)
-        rows.append([suite.entrants[i].name, suite.entrants[j].name, *ratio_cells(ratio)])
-    rows += [[suite.entrants[i].title, None, *ratio_cells(None)] for i in suite.flagged]
-    return Table(
-        "ratios",
-        f"{suite.name}: paired speed ratios",
-        "How many times as fast A is as B: the geometric mean over the instances that neither "
-        "skips, with a 95% bootstrap interval. Unsolved runs enter at the limit, so the true "
-        "ratio is at least this if only B has any, and at most this if only A has.",
-        ["A", "B", "ratio", "low", "high", "reading", "instances", "A unsolved", "B unsolved"],
-        rows,
-        frozenset({0, 1, 5}),
-        methods=suite.titles,
-    )
-
-
-def ratio_cells(ratio: statistics.Ratio | None) -> list[Cell]:
-    if ratio is None:
-        return [None] * 7
-    return [ratio.value, ratio.low, ratio.high, ratio.bound, ratio.instances, *ratio.censored]
-
-
 def groups(suite: SuiteResults) -> Table:
     """Who wins where."""
-    rows: list[list[Cell]] = []
+    rows: list[Row] = []
     for group, chosen in suite.groups.items():
-        times = suite.times[:, chosen]
-        par2 = {i: statistics.par2(times[i], suite.limit) for i in suite.ranked}
-        best = min(
-            (i for i in par2 if np.isfinite(times[i]).any()), key=par2.__getitem__, default=-1
-        )
-        winner = suite.entrants[best].name if best >= 0 else None
-        rows.append([group, len(chosen), winner, *par2.values(), *[None] * len(suite.flagged)])
+        par2 = {method.name: method.par2(chosen) for method in suite.ranked}
+        solvers = [method.name for method in suite.ranked if method.solved[chosen].any()]
+        best = min(solvers, key=par2.__getitem__, default=None)
+        rows.append({"group": group, "instances": len(chosen), "best": best})
+        rows[-1] |= {MethodColumn(name): seconds for name, seconds in par2.items()}
     return Table(
         "groups",
         f"{suite.name}: PAR2 by family and size",
         f"Seconds, with the best in bold; {2 * suite.limit:g} means that no run was solved.",
-        ["group", "instances", "best", *suite.titles],
+        ["group", "instances", "best", *map(MethodColumn, suite.titles)],
         rows,
-        frozenset({0, 2}),
         methods=suite.titles,
-        best_in_row=True,
         only_in_csv=["best"],
     )
 
 
-def methods(suite: SuiteResults) -> Table:
-    rows: list[list[Cell]] = []
-    for entrant, records in zip(suite.entrants, suite.records, strict=True):
-        runs = [record for record in records if record.claim.status != "skipped"]
-        names = Counter(run.claim.method for run in runs)
-        sizes = [
-            [run.variables for run in runs if run.variables is not None],
-            [run.constraints for run in runs if run.constraints is not None],
-        ]
+def methods(suite: SuiteResults, measures: Measures) -> Table:
+    rows: list[Row] = []
+    for name, method in suite.methods.items():
+        runs = method.runs[method.runs.ending != "skipped"]
+        names = Counter(claim.method for claim in runs.claim)
+        sizes = {key: measures.fixed[key][runs.id].dropna() for key in ("variables", "constraints")}
         rows.append(
-            [
-                entrant.title,
-                ", ".join(name for name, _ in names.most_common()),
-                entrant.setup.fingerprint or None,
-                *(median_low(size) if size else None for size in sizes),
-                max((run.peak_mb for run in runs), default=None),
-                sum(record.setup != entrant.number for record in records),
-            ]
+            {
+                "method": method.title,
+                "ran as": ", ".join(name for name, _ in names.most_common()),
+                "digest of its code": suite.setups[name].fingerprint or None,
+                **{key: median_low(known) if len(known) else None for key, known in sizes.items()},
+                "peak MB": max(runs.peak_mb, default=None),
+                "kept runs": method.kept,
+            }
         )
-    setup = suite.entrants[0].setup
-    return Table(
-        "methods",
-        f"{suite.name}: what ran",
+    caption = (
         f"Median model sizes and the highest memory of any run. Each run had {suite.limit:g} s, "
-        f"{setup.memory_mb:g} MB and {counted(setup.workers, 'worker')}."
-        + " Kept runs were made with earlier code."
-        * bool(suite.results.kept),
-        [
-            *("method", "ran as", "digest of its code"),
-            *("variables", "constraints", "peak MB", "kept runs"),
-        ],
-        rows,
-        frozenset({0, 1, 2}),
-        methods=suite.titles,
+        f"{suite.setup.memory_mb:g} MB and {counted(suite.setup.workers, 'worker')}."
     )
+    if any(row["kept runs"] for row in rows):
+        caption += " Kept runs were made with earlier code."
+    return Table("methods", f"{suite.name}: what ran", caption, list(rows[0]), rows, suite.titles)
 
 
 def verdicts(results: Results) -> Table:
-    rows: list[list[Cell]] = []
+    rows: list[Row] = []
     for suite in results.suites:
-        tally = Counter(results.findings[member.instance].verdict for member in suite.members)
-        flagged = ", ".join(suite.entrants[i].title for i in suite.flagged) or None
-        counts = [tally[verdict] for verdict in reversed(EXIT_STATUS)]
-        rows.append([suite.name, len(suite.members), *counts, flagged, suite.partly_proved])
+        tally = Counter(finding.verdict for finding in suite.findings)
+        rows.append(
+            {
+                "suite": suite.name,
+                "instances": len(suite.members),
+                **{verdict: tally[verdict] for verdict in EXIT_STATUS},
+                "flagged methods": ", ".join(method.title for method in suite.flagged) or None,
+                "partly proved": sum(finding.is_partly_proved for finding in suite.findings),
+            }
+        )
     return Table(
         "verdicts",
         "Verdicts",
@@ -151,27 +128,23 @@ def verdicts(results: Results) -> Table:
         "Partly proved are the inconclusive ones that some runs proved and others did not.",
         ["suite", "instances", *reversed(EXIT_STATUS), "flagged methods", "partly proved"],
         rows,
-        frozenset({0, 7}),
     )
 
 
 def hosts(results: Results) -> Table:
-    runs = Counter(record.host for record in results.records.values())
-    keys = ("name", "processor", "system", "cores", "memory_gb", "jobs")
+    runs = results.distinct_runs
     software: dict[str, dict[str, None]] = defaultdict(dict)
-    for number in sorted({record.setup for record in results.records.values()}):
-        for name, version in results.setups[number].software.items():
+    for setup, host in sorted(set(zip(runs.setup, runs.host, strict=True))):
+        for name, version in results.versions(setup, host).items():
             software[name][version] = None
     listed = ", ".join(f"{name} {' and '.join(found)}" for name, found in software.items())
+    columns = ["host", "processor", "system", "cores", "GB", "runs at once", "runs"]
+    keys = {"host": "name", "GB": "memory_gb", "runs at once": "jobs"}
+    described = [{**results.hosts[host], "runs": n} for host, n in Counter(runs.host).items()]
     return Table(
         "hosts",
         "Machines and software",
         f"Times are wall seconds to build and solve. Software: {listed}.",
-        ["host", "processor", "system", "cores", "GB", "runs at once", "runs"],
-        [[*(host[key] for key in keys), runs[number]] for number, host in results.hosts.items()],
-        frozenset({0, 1, 2}),
+        columns,
+        [{column: host[keys.get(column, column)] for column in columns} for host in described],
     )
-
-
-def _endings(suite: SuiteResults, position: int) -> list[int]:
-    return [int((suite.endings[position] == ending).sum()) for ending in ENDINGS]

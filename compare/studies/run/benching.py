@@ -7,9 +7,9 @@ from typing import Any
 
 from compare.display.terminal import progress
 from compare.methods.plugins.files import stop_if_importing
+from compare.studies.analysis.results import Results
 from compare.studies.plan import planning, reuse
 from compare.studies.plan.study import Study, StudyLike, read_study
-from compare.studies.report.results import Results
 from compare.studies.run import cluster, local
 from compare.studies.run.shrinking import shrink_failures
 from compare.studies.store import database
@@ -52,7 +52,7 @@ def bench(
     """
     stop_if_importing()
     results, ran = complete(read_study(study), db, jobs, scheduler, keep)
-    return Benched(ran, len(results.records) - ran, results.verdict)
+    return Benched(ran, len(results.distinct_runs) - ran, results.verdict)
 
 
 def complete(

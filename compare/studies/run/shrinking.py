@@ -6,9 +6,9 @@ from typing import Any
 
 from compare.search.checking import CrossCheck
 from compare.search.panel import Panel
+from compare.studies.analysis.results import Results
+from compare.studies.analysis.suspects import Suspect, panels, suspects
 from compare.studies.plan.study import Study, Suite
-from compare.studies.report.evidence import Charge, charges, panels, unshrunk
-from compare.studies.report.results import Results
 from compare.studies.store.records import Store
 from problems.drawing.text import printable
 from problems.files.instances import Case
@@ -18,22 +18,19 @@ log = logging.getLogger("solvetwice")
 
 def shrink_failures(study: Study, results: Results, store: Store) -> None:
     stored = store.counterexamples()
-    for charge in charges(results):
-        if charge.record.id not in stored:
-            log.info("%s: shrinking it.", charge.heading)
-            document = _shrunk(charge, study.suites[charge.suite.name], store)
-            store.add_counterexample(charge.record.id, document)
+    for suspect in suspects(results):
+        if suspect.run.id not in stored:
+            log.info("%s: shrinking it.", suspect.heading)
+            document = _shrunk(suspect, study.suites[suspect.run.suite], store)
+            store.add_counterexample(suspect.run.id, document)
             log.info("%s", printable(document["diagnosis"] or document["reason"]))
 
 
-def _shrunk(charge: Charge, suite: Suite, store: Store) -> dict[str, Any]:
-    instance = suite.instances[charge.suite.members.index(charge.member)].instance
-    rival = charge.rival
-    names = [charge.entrant.name]
-    names += [e.name for e, _, record in charge.suite.runs(charge.member) if record is rival]
-    specs = tuple(suite.methods[name] for name in dict.fromkeys(names))
-    check = CrossCheck(Panel(specs, replace(suite.limits, seed=charge.seed), len(specs)))
-    found = check.check(Case(charge.member.name, instance)).counterexample
+def _shrunk(suspect: Suspect, suite: Suite, store: Store) -> dict[str, Any]:
+    name, _, instance = suite.instances[suspect.run.member]
+    specs = tuple(suite.methods[method] for method in suspect.methods)
+    check = CrossCheck(Panel(specs, replace(suite.limits, seed=suspect.run.seed), len(specs)))
+    found = check.check(Case(name, instance)).counterexample
     if found is None:  # it fails only now and then
-        return unshrunk(charge, store, instance)
+        return suspect.evidence(store, instance)
     return {**found.to_json(), "shrunk": True, "panels": panels(found.instance, found.runs)}

@@ -6,11 +6,15 @@ import json
 import re
 import sqlite3
 import time
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import asdict, dataclass, field, replace
 from typing import Any, NamedTuple
 
+from pandas import DataFrame, read_sql_query
+
 from compare.runs import Run
+from compare.studies.store import database
 from compare.studies.store.schema import loaded, packed, storable, unpacked, whole
 from compare.studies.store.setups import Setup
 from problems.schema import plain
@@ -21,31 +25,6 @@ _PARTS = ("build", "solve", "check", "cpu")
 _COURSE_POINTS = 2000
 _MEASURES = ("deterministic_time", "variables", "constraints")
 _FIRST_INCUMBENT = re.compile(r"\[([\d.e+-]+), -?\d")  # in the JSON of a trace
-
-
-class Record(NamedTuple):
-    """A stored run without its bulky parts, which `Store.whole_run` adds.
-
-    `claim` is what the run said, without what it cost. Runs that said the same share one object,
-    so that a large store loads quickly and each claim is judged once.
-    """
-
-    claim: Run
-    id: int
-    setup: int
-    host: int
-    finished: float
-    build_seconds: float
-    solve_seconds: float
-    check_seconds: float
-    cpu_seconds: float
-    peak_mb: float
-    variables: int | None
-    constraints: int | None
-
-    @property
-    def wall(self) -> float:
-        return self.build_seconds + self.solve_seconds
 
 
 class Member(NamedTuple):
@@ -104,13 +83,13 @@ class Plan:
         """A name for each of its setups."""
         return {number: name for suite in self.suites for name, number in suite.methods.items()}
 
-    def run_for(self, key: RunKey, stored: Mapping[RunKey, int]) -> int | None:
-        """The id of the stored run that counts for a planned one."""
+    def run_for(self, key: RunKey, stored: Mapping[RunKey, int]) -> int:
+        """The id of the stored run that counts for a planned one, or else 0."""
         instance, setup, seed = key
         for number in (setup, *self.kept.get(setup, ())):
             if run := stored.get((instance, number, seed)):
                 return run
-        return None
+        return 0
 
 
 class Store:
@@ -213,27 +192,38 @@ class Store:
         name, document = self._db.execute(query, [number]).fetchone()
         return name, unpacked(document)
 
-    def records(self) -> dict[RunKey, Record]:
-        rows = self._db.execute(
-            "SELECT instance, setup, seed, method, identity, status, value, bound, checked, fault, "
-            f"note, {', '.join(Record._fields[1:])} FROM runs"
+    def runs(self) -> DataFrame:
+        """Without their bulky parts, which `whole_run` adds.
+
+        `claim` is what a run said, without what it cost. Runs that said the same share one
+        object, so that a large store loads quickly and each claim is judged once.
+        """
+        runs = read_sql_query(
+            "SELECT id, instance AS instance_id, setup, seed, host, finished, peak_mb, "
+            "build_seconds + solve_seconds AS seconds, "
+            "build_seconds, solve_seconds, check_seconds, cpu_seconds FROM runs ORDER BY id",
+            self._db,
         )
-        claim = functools.cache(_claim)
-        senses = {number: setup.sense for number, setup in self.setups().items()}
-        return {row[:3]: Record(claim(senses[row[1]], *row[3:11]), *row[11:]) for row in rows}
+        said = self._db.execute(
+            "SELECT setup, method, identity, status, value, bound, checked, fault, note "
+            "FROM runs ORDER BY id"
+        )
+        claim, setups = functools.cache(_claim), self.setups()
+        return runs.assign(claim=[claim(setups[row[0]].sense, *row[1:]) for row in said])
 
     def numbers(self) -> dict[int, dict[str, float]]:
         """The finite numbers in each run's details. The trace stands in for a first solution."""
         rows = self._db.execute("SELECT id, details, course FROM runs")
         return {number: _numbers(loaded(details), course) for number, details, course in rows}
 
-    def whole_run(self, record: Record) -> Run:
+    def whole_run(self, row: Any) -> Run:
+        """From its row in `runs`."""
         query = "SELECT details, course, witness FROM runs WHERE id = ?"
-        details, course, witness = map(loaded, self._db.execute(query, [record.id]).fetchone())
+        details, course, witness = map(loaded, self._db.execute(query, [row.id]).fetchone())
         return replace(
-            record.claim,
-            seconds={part: getattr(record, f"{part}_seconds") for part in _PARTS},
-            peak_mb=record.peak_mb,
+            row.claim,
+            seconds={part: getattr(row, f"{part}_seconds") for part in _PARTS},
+            peak_mb=row.peak_mb,
             details=details,
             course=tuple(course),
             witness=witness,
@@ -242,6 +232,12 @@ class Store:
     def _documents(self, table: str) -> dict[int, Any]:
         rows = self._db.execute(f"SELECT rowid, document FROM {table} ORDER BY rowid")
         return {number: loaded(document) for number, document in rows}
+
+
+@contextmanager
+def read_store(path: database.PathLike) -> Iterator[Store]:
+    with database.reading(path) as connection:
+        yield Store(connection)
 
 
 def _claim(sense: int, method: str, identity: str, status: Any, *rest: Any) -> Run:

@@ -28,8 +28,9 @@ class Setup:
         return self.problem, self.method, self.time_limit, self.memory_mb, self.workers, self.sense
 
     @property
-    def class_digest(self) -> str:
-        return self.fingerprint.partition("+")[2]
+    def checker(self) -> str:
+        """Answers are compared only under one. A user's own problem has its digest here."""
+        return f"{self.problem} {self.fingerprint.partition('+')[2]}"
 
     def changes_since(self, old: "Setup") -> list[str]:
         # The digest of a Python object takes in its bytecode, and the classes of ours that it uses.
@@ -39,7 +40,7 @@ class Setup:
         changes = []
         if self.fingerprint.partition("+")[0] != old.fingerprint.partition("+")[0]:
             changes.append("plug-in or program" if ":" in self.method else f"{doubt}its function")
-        if self.class_digest != old.class_digest:
+        if self.checker != old.checker:
             changes.append(f"{doubt}the problem's class")
         before = old._facts()
         for name, now in self._facts().items():

@@ -6,9 +6,11 @@ import time
 from contextlib import closing
 
 from compare.runs import Run
+from compare.studies.analysis.measures import measure
+from compare.studies.analysis.results import Results, read_results
 from compare.studies.run import machine
 from compare.studies.store import database
-from compare.studies.store.records import Design, Member, Plan, PlannedSuite, Store
+from compare.studies.store.records import Design, Member, Plan, PlannedSuite, Store, read_store
 from compare.studies.store.setups import Setup
 from problems import Domination
 from problems.instance_json import json_text
@@ -105,6 +107,21 @@ def invent(db, runs, *, limit=10.0, name="suite", boards=None, ortools="9.15", *
                     host = {**machine.description(), "jobs": 1}
                     store.add_run((number, setups[method], 0), run, host)
     return db
+
+
+def measured(db):
+    with read_store(db) as store:
+        return measure(Results(store), store)
+
+
+def suite_of(db, runs, **keys):
+    return read_results(invent(db, runs, **keys)).suites[0]
+
+
+def named(table):
+    """Its rows, each with every column."""
+    columns, rows = table.data()
+    return [dict(zip(columns, row, strict=True)) for row in rows]
 
 
 def _seconds(wall):

@@ -8,32 +8,24 @@ from scipy.stats import wilcoxon
 
 from compare import bench
 from compare.runs import Run
-from compare.studies.report import comparisons, formulations, instances, statistics
+from compare.studies.analysis import statistics
+from compare.studies.analysis.results import read_results
+from compare.studies.report import formulations, instances, tables
 from compare.studies.report.layout import laid_out
-from compare.studies.report.measures import read_measures
-from compare.studies.report.results import read_results
 from compare.studies.store.records import Grid
-from tests.compare.studies.helpers import invent, timed
+from tests.compare.studies.helpers import measured, named, suite_of, timed
 
 GRID = Grid("m", {"a": ["0", "1"], "b": ["x", "y"]}, ["0x", "0y", "1x", "1y"])
 
 
-def suite_of(db, runs, **keys):
-    return read_results(invent(db, runs, **keys)).suites[0]
-
-
-def named(table):
-    return [dict(zip(table.columns, row, strict=True)) for row in table.rows]
-
-
 def compared(db, runs, kind, **keys):
-    (table,) = (t for t in comparisons.of_suite(suite_of(db, runs, **keys)) if t.kind == kind)
+    (table,) = (t for t in tables.overview(suite_of(db, runs, **keys), None) if t.kind == kind)
     return named(table)
 
 
 def formulation_table(db, runs):
     suite = suite_of(db, runs, limit=7.0)
-    return formulations.table(suite, read_measures(suite.results, db))
+    return formulations.table(suite, measured(db))
 
 
 def test_the_formulation_table(db):
@@ -74,7 +66,7 @@ def test_a_root_bound_past_the_optimum_is_named_and_not_counted(db):
     table = formulation_table(db, runs)
     assert "A root bound of false rules out a known solution" in table.caption
     assert named(table)[0]["root gap (%)"] is None
-    assert table.rows[1][3:] == ["cheat (refuted)", *[None] * 10]
+    assert table.data()[1][1][3:] == ["cheat (refuted)", *[None] * 10]
 
 
 def test_a_skipped_group_does_not_read_as_time_outs(db):
@@ -113,10 +105,10 @@ def test_nothing_is_tested_against_a_refuted_baseline(db):
 
 def test_seeds_are_not_counted_as_instances():
     first, second = np.random.default_rng(0).lognormal(0, 1, (2, 30, 5))
-    logs = statistics.log_ratios(np.where(first > 4, inf, first), second, 4)
+    pair = statistics.Pair(np.where(first > 4, inf, first), second, 4)
     means = [np.log(np.minimum(each, 4)).mean(axis=1) for each in (first, second)]
-    assert statistics.signed_rank_p(logs) == approx(wilcoxon(*means).pvalue)
-    assert statistics.signed_rank_p(np.zeros(3)) == 1
+    assert pair.p == approx(wilcoxon(*means).pvalue)
+    assert statistics.Pair(second, second, 4).p == 1
 
 
 def test_the_effect_of_each_switch(db):
@@ -162,8 +154,8 @@ def test_from_a_study_file_to_the_terminal(cli, study, db):
     grid = '[{ method = "m.py:brute", name = "B", grid = { flavour = [0, 1, 2], pause = 0 } }, '
     path.write_text(path.read_text().replace("methods = [", f"methods = {grid}"))
     bench(path, db)
-    tables = {table.kind: table for table in comparisons.of_suite(read_results(db).suites[0])}
-    assert [row[:4] for row in tables["effects"].rows] == [["B", "flavour", "0", v] for v in "12"]
+    _, _, effects, _ = tables.overview(read_results(db).suites[0], None)
+    assert [row[:4] for row in effects.data()[1]] == [["B", "flavour", "0", v] for v in "12"]
     said = cli("report", db).stdout
     assert "against m.py:again" in said and "chosen on 2 instances, tested on 2" in said
     assert "domination: formulations" in said

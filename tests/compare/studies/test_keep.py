@@ -6,7 +6,8 @@ from pathlib import Path
 import pytest
 
 from compare import bench, load_results
-from compare.studies.report.results import read_results
+from compare.studies.analysis.results import read_results
+from compare.studies.report.notes import caveats
 from compare.studies.run import local
 from problems import Domination, InputError
 from tests.compare.studies.helpers import PLUGINS, query, stored_runs
@@ -49,7 +50,7 @@ def test_kept_runs_count_and_every_report_says_so(cli, edited, db, caplog):
     assert "2 superseded runs" in done.stderr
     assert load_results(db).setup.tolist() == [1, 4, 1, 4]
     assert [bench(edited, db, keep=keep).ran for keep in (["brute"], (), "brute")] == [0, 2, 0]
-    assert not read_results(db).kept
+    assert not any(method.kept for method in read_results(db).suites[0].methods.values())
 
 
 def test_new_instances_run_under_the_new_code(edited, study, db):
@@ -98,6 +99,6 @@ def test_a_store_of_the_first_version_resumes_whole(db):
     before = load_results(db)
     assert bench(DATA / "store-v1.toml", db, keep="*").ran == 0
     assert load_results(db).equals(before)
-    assert "source of" in read_results(db).notes[0]
+    assert "source of" in next(caveats(read_results(db)))
     query(db, "DELETE FROM runs WHERE method = 'cpsat.placements' AND seed = 1")
     assert bench(DATA / "store-v1.toml", db, keep="*").ran == 1 and stored_runs(db) == 28

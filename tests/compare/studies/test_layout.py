@@ -11,10 +11,11 @@ import pytest
 from rich.console import Console
 
 from compare import write_report
+from compare.studies.analysis.results import read_results
 from compare.studies.report import canvas, figures, formats, instances, latex, tables
 from compare.studies.report.layout import Table
 from compare.studies.report.names import lines, shortened
-from compare.studies.report.results import read_results
+from compare.studies.report.notes import summary
 from tests.compare.studies.helpers import invent, timed
 
 LONG = [
@@ -91,18 +92,18 @@ def test_latex_has_short_names_the_best_in_bold_and_no_column_of_zeros(out):
 
 
 def test_a_long_table_is_cut_between_its_blocks():
-    rows = [[f"group {r // 10}", "m", r] for r in range(50)]
+    rows = [{"group": f"group {r // 10}", "method": "m", "n": r} for r in range(50)]
     text = latex.tabulars(Table("k", "t", "c", ["group", "method", "n"], rows, heading=1))
     assert [page.count("group") for page in text.split(r"\toprule")[1:]] == [3, 2]
 
 
 def test_six_proofs_and_a_time_out_read_as_that(store, out):
     results = read_results(store)
-    table = instances.table(results.suites[0])
-    assert table.rows[0][2:5] == ["inconclusive", -20, "6 proved, 1 timed out"]
-    assert table.rows[0][-1] == "time-out"
+    _, rows = instances.table(results.suites[0]).data()
+    assert rows[0][2:5] == ["inconclusive", -20, "6 proved, 1 timed out"]
+    assert rows[0][-1] == "time-out"
     assert "inconclusive" not in (out / "suite-instances.tex").read_text()
-    assert "Of the inconclusive, 1 was proved" in next(results.summary())
+    assert "Of the inconclusive, 1 was proved" in next(summary(results))
 
 
 def test_one_ending_stands_for_all_the_seeds_of_a_method():

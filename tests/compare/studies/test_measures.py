@@ -11,7 +11,7 @@ from pytest import approx
 
 from compare import load_results
 from compare.runs import Run
-from compare.studies.report.measures import relative_gap
+from compare.studies.analysis.measures import relative_gap
 from tests.compare.studies.helpers import invent, timed
 
 MEASURES = ["nonzeros", "nodes", "conflicts", "root_bound", "root_gap", "first_solution_seconds"]

@@ -5,7 +5,7 @@ from math import inf, sqrt
 import numpy as np
 from pytest import approx
 
-from compare.studies.report import statistics
+from compare.studies.analysis import statistics
 
 
 def by_instance(*times):
@@ -43,26 +43,25 @@ def test_times_below_the_resolution_tie():
 
 def test_a_ratio_of_two_instances():
     # Ratios 2 and 8. A resample is 2, 4 or 8 with chances 1/4, 1/2 and 1/4.
-    ratio = statistics.speed_ratio(by_instance(1, 1), by_instance(2, 8), 10)
-    assert (ratio.value, ratio.low, ratio.high) == approx((4, 2, 8))
-    assert (ratio.instances, ratio.bound) == (2, "about")
+    pair = statistics.Pair(by_instance(1, 1), by_instance(2, 8), 10)
+    assert (pair.ratio, *pair.interval) == approx((4, 2, 8))
+    assert (len(pair.logs), pair.reading) == (2, "about")
 
 
 def test_seeds_are_averaged_before_resampling():
-    ratio = statistics.speed_ratio(by_instance([1, 4]), by_instance([4, 9]), 10)  # 6 / 2
-    assert (ratio.value, ratio.low, ratio.instances) == (approx(3), None, 1)
+    pair = statistics.Pair(by_instance([1, 4]), by_instance([4, 9]), 10)  # 6 / 2
+    assert (pair.ratio, pair.interval) == (approx(3), [None, None])
 
 
 def test_time_outs_enter_at_the_limit():
     quick, slow = by_instance(1, 2), by_instance(4, inf)
-    ratio = statistics.speed_ratio(quick, slow, 10)
-    assert (ratio.value, ratio.censored, ratio.bound) == (approx(sqrt(4 * 5)), (0, 1), "at least")
-    assert statistics.speed_ratio(slow, quick, 10).bound == "at most"
-    assert statistics.speed_ratio(slow, slow, 10).bound == "unclear"
-    assert statistics.speed_ratio(quick[:0], slow[:0], 10) is None
+    pair = statistics.Pair(quick, slow, 10)
+    assert (pair.ratio, pair.unsolved, pair.reading) == (approx(sqrt(4 * 5)), (0, 1), "at least")
+    assert statistics.Pair(slow, quick, 10).reading == "at most"
+    assert statistics.Pair(slow, slow, 10).reading == "unclear"
 
 
 def test_the_interval_of_many_instances_is_the_normal_one():
     # 2,500 log ratios of -1 and 1: their mean has a standard error of 1/50.
-    ratio = statistics.speed_ratio(np.ones((2500, 1)), by_instance(*np.exp([-1, 1] * 1250)), 10)
-    assert np.log([ratio.low, ratio.high]) == approx([-1.96 / 50, 1.96 / 50], rel=0.1)
+    pair = statistics.Pair(np.ones((2500, 1)), by_instance(*np.exp([-1, 1] * 1250)), 10)
+    assert np.log(pair.interval) == approx([-1.96 / 50, 1.96 / 50], rel=0.1)

@@ -12,7 +12,8 @@ import psutil
 import pytest
 
 from compare import bench, load_results
-from compare.studies.report.results import read_results
+from compare.studies.analysis.results import read_results
+from compare.studies.report.notes import caveats
 from compare.studies.store import database, schema
 from problems import InputError
 from tests.compare.studies.helpers import invent, query, stored_runs, timed, wait_until
@@ -38,7 +39,7 @@ def test_a_study_killed_at_random_moments_loses_and_doubles_nothing(study, db):
         after = query(db, "SELECT * FROM runs ORDER BY id")
         assert after[: len(before)] == before
         before = after
-    assert "unfinished" in read_results(db).notes[0]
+    assert "unfinished" in next(caveats(read_results(db)))
     assert bench(path, db).ran == 400 - len(before)
     assert query(db, "SELECT * FROM runs ORDER BY id")[: len(before)] == before
     assert len(load_results(db).groupby(["instance", "method", "seed"])) == stored_runs(db) == 400

@@ -4,18 +4,15 @@ import pytest
 from pytest import approx
 
 from compare.runs import Run
-from compare.studies.report import changes, instances, tables
-from compare.studies.report.results import read_results
+from compare.studies.analysis import changes
+from compare.studies.analysis.results import read_results
+from compare.studies.report import comparisons, instances, notes, tables
 from problems import InputError
-from tests.compare.studies.helpers import invent, timed
+from tests.compare.studies.helpers import invent, measured, named, suite_of, timed
 
 
 def keyed(table, column=0):
-    return {row[column]: dict(zip(table.columns, row, strict=True)) for row in table.rows}
-
-
-def suite_of(db, runs, **keys):
-    return read_results(invent(db, runs, **keys)).suites[0]
+    return {row[table.columns[column]]: row for row in named(table)}
 
 
 def test_standings_worked_out_by_hand(db):
@@ -45,9 +42,10 @@ def test_a_refuted_method_is_flagged_everywhere_and_never_fast(db):
         None,
     ]
     assert rows["a"]["rank"] == rows["b"]["rank"] == 1
-    made = [make(suite) for make in (tables.ratios, tables.groups, instances.table, tables.methods)]
-    for table in [*made, tables.verdicts(suite.results)]:
-        cells = [*table.columns, *(cell for row in table.rows for cell in row)]
+    made = [make(suite) for make in (comparisons.ratios, tables.groups, instances.table)]
+    for table in [*made, tables.methods(suite, measured(db)), tables.verdicts(suite.results)]:
+        columns, rows = table.data()
+        cells = [*columns, *(cell for row in rows for cell in row)]
         assert "cheat (refuted)" in cells and 0.01 not in cells
 
 
@@ -55,16 +53,16 @@ def test_a_refuted_method_is_flagged_everywhere_and_never_fast(db):
 def test_a_dispute_flags_the_side_that_nobody_backs(db, backed, flags):
     runs = {"low": [timed("low", 1, 0, checked=None)], "a": [1], "b": [1 if backed else inf]}
     suite = suite_of(db, runs)
-    assert [entrant.flag for entrant in suite.entrants] == ["disputed", *flags]
+    assert [method.flag for method in suite.methods.values()] == ["disputed", *flags]
     assert suite.results.verdict == "disagree"
 
 
 def test_a_skip_is_unsolved_but_no_pair(db):
     suite = suite_of(db, {"a": [1, 1, 1], "b": [4, inf, Run("b", "skipped")]})
     assert keyed(tables.standings(suite))["b"]["PAR2 (s)"] == approx(44 / 3)
-    row = keyed(tables.ratios(suite))["a"]
+    row = keyed(comparisons.ratios(suite))["a"]
     assert (row["ratio"], row["instances"], row["B unsolved"]) == (approx(sqrt(40)), 2, 1)
-    assert sorted(row[-1] for row in instances.table(suite).rows[:2]) == ["skipped", "time-out"]
+    assert sorted(row["b"] for row in named(instances.table(suite))[:2]) == ["skipped", "time-out"]
 
 
 def test_who_wins_where(db):
@@ -75,8 +73,14 @@ def test_who_wins_where(db):
 def test_an_unfinished_instance_favours_nobody(db):
     suite = suite_of(db, {"a": [1, 9], "b": [2, None]})
     assert keyed(tables.standings(suite))["a"]["PAR2 (s)"] == 1
-    assert "1 of 4 runs are missing" in suite.results.notes[0]
+    assert "1 of 4 runs are missing" in next(notes.caveats(suite.results))
     assert suite.results.verdict == "inconclusive"
+
+
+def test_a_method_may_have_the_name_of_a_column(db):
+    columns, rows = instances.table(suite_of(db, {"size": [1.5], "answer": [2.5]})).data()
+    assert columns[-2:] == ["size", "answer"]
+    assert rows == [["board 0", 2, "agree", 1, "2 proved", 1.5, 2.5]]
 
 
 def test_two_stores_are_compared_under_the_lower_limit(tmp_path):
@@ -84,7 +88,7 @@ def test_two_stores_are_compared_under_the_lower_limit(tmp_path):
     new = {"a": [2, 2.5], "b": [15, timed("b", 1, 0, checked=None)], "fresh": [1, 1]}
     before = read_results(invent(tmp_path / "old.db", old, ortools="9.14"))
     now = read_results(invent(tmp_path / "new.db", new, limit=20.0))
-    rows = keyed(changes.table(changes.compare(now, before)), 1)
+    rows = keyed(comparisons.changes(changes.compare(now, before)), 1)
     a, b = rows["a"], rows["b (disputed)"]
     assert (a["solved before"], a["solved now"], a["speed-up"]) == (1, 2, approx(4))
     assert a["what differs"] == "time limit 10 s to 20 s, ortools 9.14 to 9.15"

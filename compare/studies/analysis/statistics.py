@@ -1,11 +1,13 @@
 """The statistics of a comparison.
 
 Times come as arrays of seconds, with infinity for a run that did not solve its instance within
-the limit. No function here drops such a run.
+the limit. No function here drops such a run. scipy.stats takes a second to import, so the
+means, which every bench prints, do without it.
 """
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,24 +18,61 @@ RESAMPLES = 2000
 _DRAWS_AT_ONCE = 2**22
 
 
-@dataclass(frozen=True)
-class Ratio:
-    """How many times as fast the first method is, with a 95% interval where there is one.
+@dataclass(frozen=True, eq=False)
+class Pair:
+    """Two sides' times, by instance and then by seed or setting. An observation is an instance:
+    the seeds of one are no independent evidence about others."""
 
-    `censored` counts each side's unsolved runs. They enter at the limit, which flatters that side.
-    """
+    first: Times
+    second: Times
+    limit: float
 
-    value: float
-    low: float | None
-    high: float | None
-    instances: int
-    censored: tuple[int, int]
+    @cached_property
+    def logs(self) -> Times:
+        """ln(second / first), for each instance."""
+        return np.log(typical(self.second, self.limit) / typical(self.first, self.limit))
 
     @property
-    def bound(self) -> str:
-        """What censoring makes of the value."""
-        first, second = self.censored
-        return ("about", "at least", "at most", "unclear")[bool(second) + 2 * bool(first)]
+    def ratio(self) -> float:
+        """How many times as fast the first is, as a geometric mean."""
+        return float(np.exp(self.logs.mean()))
+
+    @property
+    def interval(self) -> list[float] | list[None]:
+        """The ratio's 95% percentile bootstrap interval. Its seed is fixed, so reports repeat."""
+        from scipy.stats import bootstrap
+
+        if len(self.logs) < 2:
+            return [None, None]
+        found = bootstrap(
+            [self.logs],
+            np.mean,
+            n_resamples=RESAMPLES,
+            batch=max(1, _DRAWS_AT_ONCE // len(self.logs)),
+            method="percentile",
+            random_state=np.random.default_rng(0),
+        )
+        return np.exp(found.confidence_interval).tolist()
+
+    @property
+    def unsolved(self) -> tuple[int, int]:
+        return int(np.isinf(self.first).sum()), int(np.isinf(self.second).sum())
+
+    @property
+    def reading(self) -> str:
+        """Unsolved runs enter at the limit, which flatters their side."""
+        first, second = self.unsolved
+        if first:
+            return "unclear" if second else "at most"
+        return "at least" if second else "about"
+
+    @cached_property
+    def p(self) -> float:
+        """Of Wilcoxon's two-sided signed-rank test. A tie counts for neither side."""
+        from scipy.stats import wilcoxon
+
+        rounded = np.round(self.logs, 12)  # so that what differs only by rounding error ties
+        return float(wilcoxon(rounded[rounded != 0]).pvalue) if rounded.any() else 1.0
 
 
 def par2(times: Times, limit: float) -> float:
@@ -54,37 +93,6 @@ def virtual_best(times: Times) -> Times:
 def typical(times: Times, limit: float) -> Times:
     """The geometric mean over seeds, which are the last axis, with the limit for unsolved runs."""
     return np.exp(np.log(np.maximum(np.minimum(times, limit), RESOLUTION)).mean(axis=-1))
-
-
-def log_ratios(first: Times, second: Times, limit: float) -> Times:
-    """From times by instance and seed, ln(second / first) for each instance."""
-    return np.log(typical(second, limit) / typical(first, limit))
-
-
-def speed_ratio(first: Times, second: Times, limit: float) -> Ratio | None:
-    """From times by instance and seed, the geometric mean of second / first over instances.
-
-    The interval is a percentile bootstrap over instances, not runs: the seeds of one instance
-    are not independent evidence about others.
-    """
-    if not len(first):
-        return None
-    logs = log_ratios(first, second, limit)
-    low = high = None
-    if len(logs) > 1:
-        low, high = np.exp(np.quantile(_resampled_means(logs), [0.025, 0.975])).tolist()
-    censored = int(np.isinf(first).sum()), int(np.isinf(second).sum())
-    return Ratio(float(np.exp(logs.mean())), low, high, len(logs), censored)
-
-
-def signed_rank_p(differences: Times) -> float:
-    """The two-sided p-value of Wilcoxon's signed-rank test. Zeros count for neither side."""
-    from scipy.stats import wilcoxon
-
-    # Rounded, so that what is equal but for floating-point error ties.
-    rounded = np.round(differences, 12)
-    nonzero = rounded[rounded != 0]
-    return float(wilcoxon(nonzero).pvalue) if len(nonzero) else 1.0
 
 
 def holm(p_values: Sequence[float]) -> list[float]:
@@ -111,11 +119,3 @@ def profile(ratios: Times) -> tuple[Times, Times]:
 def ascending(values: Times) -> Times:
     """The finite values in order, which for times are the steps of a cactus plot."""
     return np.sort(values[np.isfinite(values)])
-
-
-def _resampled_means(sample: Times) -> Times:
-    random = np.random.default_rng(0)  # the same store always gives the same report
-    batch = max(1, _DRAWS_AT_ONCE // len(sample))
-    sizes = (min(batch, RESAMPLES - done) for done in range(0, RESAMPLES, batch))
-    draws = (random.integers(len(sample), size=(size, len(sample))) for size in sizes)
-    return np.concatenate([sample[indices].mean(axis=1) for indices in draws])

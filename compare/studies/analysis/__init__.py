@@ -1,0 +1,1 @@
+"""What a store's runs show: verdicts, measures and statistics, as data."""

@@ -1,0 +1,123 @@
+"""The runs that a store's plan asks for, as one table, and judged."""
+
+import functools
+from collections import Counter, defaultdict
+from collections.abc import Hashable
+
+from pandas import DataFrame
+
+from compare import verdicts
+from compare.runs import Run
+from compare.studies.analysis.suites import SuiteResults, ending
+from compare.studies.store.bulk import in_bulk
+from compare.studies.store.database import PathLike
+from compare.studies.store.records import Plan, Store, read_store
+from compare.studies.store.setups import Setup
+from compare.verdicts import Finding, Verdict
+
+
+class Results:
+    """`runs` has a row for each suite, instance, method and seed that has run, in that order.
+
+    Its columns are those of `_planned` and of `Store.runs`, and these:
+
+    - `finding`: what all the runs on its instance show, in every suite;
+    - `run_flag`: whether this run is refuted or disputed, and `flag` the same for its method;
+    - `ending`: how it ended, as one of `suites.ENDINGS`.
+
+    A run that is kept has an earlier `setup` than its `planned_setup`.
+    """
+
+    @in_bulk()
+    def __init__(self, store: Store) -> None:
+        self.plan, self.setups, self.hosts = store.plan(), store.setups(), store.hosts()
+        self.digests, stored = store.digests(), store.runs()
+        planned = _planned(self.plan, store)
+        self.runs = runs = planned.merge(stored, on=["id", "instance_id", "seed"])
+        self.superseded = stored[~stored.id.isin(runs.id)]
+        self.missing = planned[planned.id == 0].drop_duplicates(
+            ["instance_id", "planned_setup", "seed"]
+        )
+        questions = self.questions(runs)
+        self.findings = _findings(questions, list(runs.claim), self.questions(self.missing))
+        runs["finding"] = [self.findings[question] for question in questions]
+        runs["run_flag"] = list(map(Finding.flag, runs.finding, runs.claim))
+        flags = verdicts.method_flags(
+            (number, _aliases(self.setups[number], claim), flag)
+            for number, claim, flag in set(
+                zip(runs.planned_setup, runs.claim, runs.run_flag, strict=True)
+            )
+        )
+        runs["flag"] = runs.planned_setup.map(flags)
+        limits = [self.setups[number].time_limit for number in runs.setup]
+        runs["ending"] = list(map(ending, runs.claim, runs.run_flag, runs.seconds, limits))
+        self.suites = [SuiteResults(self, suite, flags) for suite in self.plan.suites]
+
+    def questions(self, runs: DataFrame, setup: str = "planned_setup") -> list[Hashable]:
+        """For each run, what it must share with another for their answers to be compared."""
+        checkers = {number: each.checker for number, each in self.setups.items()}
+        return list(zip(runs.instance_id, runs[setup].map(checkers), strict=True))
+
+    @property
+    def verdict(self) -> Verdict:
+        return verdicts.worst(suite.verdict for suite in self.suites)
+
+    @functools.cached_property
+    def distinct_runs(self) -> DataFrame:
+        """Equal instances share their runs, which this lists once."""
+        return self.runs.drop_duplicates("id")
+
+    def versions(self, setup: int, host: int) -> dict[str, str]:
+        """Our own version is no part of a setup, since most releases leave most solvers alone."""
+        return {
+            "solvetwice": self.hosts[host]["packages"]["solvetwice"],
+            **self.setups[setup].software,
+        }
+
+    @property
+    def processors(self) -> set[str]:
+        return {self.hosts[number]["processor"] for number in self.runs.host.unique()}
+
+
+def read_results(db: PathLike) -> Results:
+    with read_store(db) as store:
+        return Results(store)
+
+
+def _planned(plan: Plan, store: Store) -> DataFrame:
+    """`member` is the instance's position in its suite. The `id` of a missing run is 0."""
+    ids = store.run_ids()
+    rows = [
+        (
+            suite.name,
+            position,
+            *member,
+            method,
+            setup,
+            seed,
+            plan.run_for((member.instance, setup, seed), ids),
+        )
+        for suite in plan.suites
+        for position, member in enumerate(suite.members)
+        for method, setup in suite.methods.items()
+        for seed in suite.seeds
+    ]
+    of_member = ("member", "instance", "group", "size", "instance_id")
+    return DataFrame(rows, columns=["suite", *of_member, "method", "planned_setup", "seed", "id"])
+
+
+def _findings(
+    questions: list[Hashable], claims: list[Run], unanswered: list[Hashable]
+) -> dict[Hashable, Finding]:
+    distinct: dict[Hashable, dict[Run, None]] = defaultdict(dict)
+    for question, claim in zip(questions, claims, strict=True):
+        distinct[question][claim] = None
+    missing = Counter(unanswered)
+    judged = functools.cache(Finding)  # many instances have the very same claims
+    return {q: judged(tuple(distinct[q]), missing[q]) for q in [*distinct, *missing]}
+
+
+def _aliases(setup: Setup, claim: Run) -> set[Hashable]:
+    """A method is known by the name that was asked for, and by the one that this selected."""
+    asked = (setup.problem, setup.method, setup.fingerprint)
+    return {asked, (setup.problem, claim.method, claim.identity)} if claim.identity else {asked}

@@ -1,0 +1,72 @@
+"""A study's results in sentences."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from compare.studies.analysis.results import Results
+from compare.studies.store.setups import by_change
+from compare.verdicts import EXIT_STATUS, only_engine, shared_engine_notes
+from problems.errors import counted
+
+
+def summary(results: Results) -> Iterator[str]:
+    """The tally of verdicts, and the smallest failure of each kind in each suite."""
+    findings = [finding for suite in results.suites for finding in suite.findings]
+    tally = Counter(finding.verdict for finding in findings)
+    parts = [f"{tally[verdict]:,} {verdict}" for verdict in EXIT_STATUS if tally[verdict]]
+    line = f"{counted(len(findings), 'instance')}: {', '.join(parts) or 'nothing has run'}."
+    if partly := sum(finding.is_partly_proved for finding in findings):
+        verb = "was" if partly == 1 else "were"
+        line += f" Of the inconclusive, {partly:,} {verb} proved, but not in every run."
+    yield line
+    for suite in results.suites:
+        by_size = sorted(zip(suite.members, suite.findings, strict=True), key=lambda p: p[0].size)
+        for verdict in ("wrong", "disagree", "error"):
+            for member, finding in [pair for pair in by_size if pair[1].verdict == verdict][:1]:
+                reason = finding.reason.partition("\n")[0]
+                yield f"{suite.name}, {member.name}: {verdict}: {reason}"
+
+
+def caveats(results: Results) -> Iterator[str]:
+    """All that a reader must know before trusting the tables."""
+    runs = results.distinct_runs
+    if absent := len(results.missing):
+        left_out = sum(len(suite.members) - len(suite.complete) for suite in results.suites)
+        yield (
+            f"The study is unfinished: {absent:,} of {absent + len(runs):,} runs are missing, so "
+            f"the statistics leave out {counted(left_out, 'instance')}."
+        )
+    kept = runs.loc[runs.setup != runs.planned_setup, ["method", "planned_setup", "setup"]]
+    for change, methods in by_change(kept.itertuples(index=False), results.setups).items():
+        yield (
+            f"Kept on request: {counted(methods.total(), 'run')} of {', '.join(methods)}, "
+            f"made with earlier code (changed since: {change})."
+        )
+    if superseded := len(results.superseded):
+        yield (
+            f"Left out: {counted(superseded, 'superseded run')} from earlier forms of this "
+            f"study{_what_changed(results)}."
+        )
+    if len(kinds := sorted(results.processors)) > 1:
+        yield f"The runs were timed on different processors: {'; '.join(kinds)}."
+    agreed = (finding for finding in results.findings.values() if finding.verdict == "agree")
+    yield from (f"{note}." for note in shared_engine_notes(only_engine(f.claims) for f in agreed))
+    for suite in results.suites:
+        if copies := len(suite.members) - len({member.instance for member in suite.members}):
+            yield (
+                f"{suite.name} repeats {counted(copies, 'instance')}. A copy shares the runs "
+                "of its original, and counts in all statistics but the speed ratios."
+            )
+
+
+def _what_changed(results: Results) -> str:
+    current = [results.setups[number] for number in results.plan.names]
+    earlier = sorted(set(results.superseded.setup) - results.plan.names.keys())
+    changes = {
+        change: None
+        for old in map(results.setups.__getitem__, earlier)
+        for new in current
+        if (new.problem, new.method) == (old.problem, old.method)
+        for change in new.changes_since(old)
+    }
+    return f" (changed since: {', '.join(changes)})" if changes else ""
