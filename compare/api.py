@@ -3,7 +3,8 @@
 import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing
-from typing import Any, cast
+from itertools import chain
+from typing import Any
 
 from compare.methods import specs
 from compare.methods.plugins.files import stop_if_importing
@@ -11,17 +12,17 @@ from compare.methods.specs import MethodLike, Spec
 from compare.outcomes import Outcome
 from compare.reports import CheckFailed, Interrupted, Report
 from compare.runs import DEFAULT_MEMORY_MB, DEFAULT_SECONDS, Limits, Run, positive
-from compare.search import strategies
-from compare.search.boards import Boards
 from compare.search.checking import SHRINK_SECONDS
-from compare.search.examination import Examination, Settings
-from compare.search.hunt import SEARCH_SECONDS
+from compare.search.loop import Loop
+from compare.search.request import SEARCH_SECONDS, Request
+from compare.search.sources import strategy
 from compare.verdicts import Judgement, judge_counts
 from compare.workers.jobs import Count, ListSolutions, Solve
 from compare.workers.pool import execute, stream
 from problems import InputError, InvalidWitness, LimitReached, Problem, Skip
 from problems.errors import brief
 from problems.files.instances import Case
+from problems.hooks import noun_of
 from problems.variants import Variant
 
 # Sees the outcomes as they come, with their number if that is known, and passes them on.
@@ -158,19 +159,28 @@ def crosscheck(
     stop_if_importing()
     limits = Limits.parse(time_limit, memory_limit, workers, seed)
     variant = Variant([rules] if isinstance(rules, str) else list(rules))
+    given: list[Case[Problem]] = []
+    drawn: Iterator[Case[Problem]] | None = None
     if isinstance(instances, type) and issubclass(instances, Problem):
-        boards = Boards(instances, variant)
-    elif strategies.is_strategy(instances):
-        drawn = cast(Any, instances).map(_hashable)
-        boards = Boards(type(strategies.simplest(drawn)), variant, strategy=drawn)
+        problem = instances
+    elif strategy.is_strategy(instances):
+        first = next(drawn := strategy.drawn_by(instances, seed))
+        problem, drawn = type(first.instance), chain([first], drawn)
     else:
-        cases = _numbered(instances)
-        boards = Boards(type(cases[0].instance), variant, cases)
-    seconds = positive(search_time, "the search time")
-    settings = Settings(
-        limits, counts=counts, shrink_seconds=shrink_time, search_seconds=seconds, jobs=jobs
+        given = _numbered(instances)
+        problem = type(given[0].instance)
+    request = Request(
+        problem,
+        limits,
+        variant,
+        given,
+        drawn=drawn,
+        counts=counts,
+        shrink_seconds=shrink_time,
+        search_seconds=positive(search_time, "the search time"),
+        jobs=jobs,
     )
-    return run_check(boards, specs.listed(methods), settings)
+    return run_check(request, specs.listed(methods))
 
 
 def run_method(instance: Problem, spec: Spec, limits: Limits, keep_witness: bool) -> Run:
@@ -185,13 +195,12 @@ def run_counts(
 
 
 def run_check(
-    boards: Boards,
+    request: Request,
     methods: Sequence[MethodLike],
-    settings: Settings,
     observer: Observer = lambda outcomes, _: outcomes,
 ) -> Report:
     """Ctrl-C raises Interrupted, with a report of what was done."""
-    examination = Examination(boards, methods, settings)
+    loop = Loop(request, methods)
     kept: list[Outcome] = []
     seen = 0
 
@@ -205,17 +214,18 @@ def run_check(
         return Report(
             tuple(kept),
             tuple(notes),
-            examination.coverage(),
-            tuple(examination.statement()),
+            loop.coverage(),
+            tuple(loop.statement()),
+            noun=noun_of(request.problem),
             unlisted=seen - len(kept),
-            unanswered=tuple(examination.never_answered()),
+            unanswered=tuple(loop.never_answered()),
         )
 
     try:
-        with closing(examination.outcomes()) as outcomes:
-            for outcome in observer(counting(outcomes), examination.count):
+        with closing(loop.outcomes()) as outcomes:
+            for outcome in observer(counting(outcomes), loop.count):
                 kept.append(outcome)
-        return report(examination.notes())
+        return report(loop.notes())
     except KeyboardInterrupt:
         raise Interrupted(report(["Interrupted, so this is only a part"])) from None
 
@@ -236,13 +246,5 @@ def _instance(instance: Any) -> Problem:
 
 
 def _numbered(instances: Any) -> list[Case[Problem]]:
-    boards = list(instances) if isinstance(instances, Iterable) else [instances]
-    return [Case(f"#{i}", _hashable(each)) for i, each in enumerate(boards or [boards], start=1)]
-
-
-def _hashable(instance: Any) -> Problem:
-    try:
-        hash(_instance(instance))
-    except TypeError as error:
-        raise InputError(f"an instance must be hashable, so use tuples: {error}") from None
-    return instance
+    listed = list(instances) if isinstance(instances, Iterable) else [instances]
+    return [Case(f"#{i}", _instance(each)) for i, each in enumerate(listed or [listed], start=1)]

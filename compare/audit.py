@@ -5,14 +5,13 @@ from dataclasses import replace
 from compare.api import run_check
 from compare.reports import Report
 from compare.runs import Limits
-from compare.search.boards import Boards
-from compare.search.examination import Settings
 from compare.search.panel import assemble
+from compare.search.request import Request
 from problems import Problem, generate
 
 
 def evidence(problem: type[Problem], limits: Limits) -> Report:
-    return run_check(Boards(problem), ["published"], Settings(limits))
+    return run_check(Request(problem, limits), ["published"])
 
 
 def error_rate(

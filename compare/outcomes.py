@@ -7,12 +7,13 @@ from typing import Any
 from compare.runs import Run
 from compare.verdicts import Verdict
 from problems import Problem
+from problems.boards.board import Board
 from problems.files.instances import file_text
-from problems.hooks import rules_of, size_of
+from problems.hooks import expression_of, rules_of, size_of
 from problems.problem import small_picture
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Counterexample:
     """The smallest board found on which the failure holds, and the runs that show it."""
 
@@ -33,7 +34,9 @@ class Counterexample:
 
     @property
     def title(self) -> str:
-        return f"Counterexample: {repr(self.instance).strip('<>')}"
+        is_board = isinstance(self.instance, Board)
+        shown = repr(self.instance).strip("<>") if is_board else expression_of(self.instance)
+        return f"Counterexample: {shown}"
 
     @property
     def explanation(self) -> str:

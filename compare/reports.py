@@ -14,7 +14,7 @@ from compare.outcomes import Counterexample, Outcome
 from compare.search.coverage import Coverage
 from compare.verdicts import EXIT_STATUS, Verdict, counts_towards_whole, worst
 from problems.drawing.text import printable
-from problems.hooks import complexity_of
+from problems.hooks import complexity_of, key_of
 
 _MOST_COUNTEREXAMPLES = 3
 
@@ -40,6 +40,7 @@ class Report:
     coverage: list[Coverage] = field(default_factory=list, hash=False)
     # The rest are not public.
     statement: tuple[str, ...] = ()  # of coverage, after a search or a sweep
+    noun: str = "board"
     unlisted: int = 0  # instances that agree, and whose outcomes were not kept
     unanswered: tuple[str, ...] = ()  # named methods with no confirmed answer in a search
 
@@ -59,7 +60,9 @@ class Report:
     @property
     def counterexamples(self) -> list[Counterexample]:
         """The distinct ones, smallest first."""
-        found = {(c.instance, c.reason): c for o in self.outcomes for c in o.counterexamples}
+        found = {
+            (key_of(c.instance), c.reason): c for o in self.outcomes for c in o.counterexamples
+        }
         return sorted(
             found.values(), key=lambda counterexample: complexity_of(counterexample.instance)
         )
@@ -69,8 +72,8 @@ class Report:
         tally = Counter(outcome.verdict for outcome in self.outcomes)
         tally["agree"] += self.unlisted
         parts = [f"{tally[verdict]} {verdict}" for verdict in EXIT_STATUS if tally[verdict]]
-        boards = f"{tally.total()} board{'s' * (tally.total() != 1)}"
-        lines = [f"{boards}: {', '.join(parts) or 'nothing was checked'}."]
+        total = f"{tally.total()} {self.noun}{'' if tally.total() == 1 else 's'}"
+        lines = [f"{total}: {', '.join(parts) or 'nothing was checked'}."]
         reasons = {name: why for o in self.outcomes for name, why in o.skipped.items()}
         for name, times in Counter(n for o in self.outcomes for n in o.skipped).items():
             lines.append(f"{name} skipped {times} of them: {reasons[name]}.")

@@ -7,6 +7,7 @@ from itertools import cycle, islice
 from typing import TypeVar
 
 from problems.arguments import integer
+from problems.boards.board import Board
 from problems.boards.rectangles import shapes
 from problems.boards.space import Space
 from problems.errors import InputError, unknown
@@ -66,7 +67,8 @@ def random_cases(
         )
     if family is not None and family not in families_of(problem):
         raise unknown(f"{name_of(problem)} family", family, families_of(problem))
-    if family != "deficient":  # the one family whose boards cost no memory for each cell
+    # A deficient board alone costs no memory for each cell.
+    if issubclass(problem, Board) and family != "deficient":
         require_at_most(size * size, MAX_CELLS, "cells")
     names = [family] if family else usual_families_of(problem)
     chosen = problem.valid_rules(rules)
@@ -94,18 +96,16 @@ def sweep(problem: type[P], cells: int, *, rules: Iterable[str] = ()) -> Iterato
     """
     require_problem(problem)
     require_at_most(integer(cells, "cells", least=1), MAX_SWEEP_CELLS, "cells in a sweep")
+    if not issubclass(problem, Board):
+        raise InputError(f"{name_of(problem)} has no boards to sweep")
     chosen = problem.valid_rules(rules)
-    return (
-        b.with_rules(chosen)
-        for size in range(1, cells + 1)
-        for b in Space().exhaustive(problem, size)
-    )
+    return (b.with_rules(chosen) for size in range(1, cells + 1) for b in problem.all_of_size(size))
 
 
-def samples(problem: type[P], space: Space, cells: int, count: int) -> Iterator[P]:
+def samples(problem: type[Board], space: Space, cells: int, count: int) -> Iterator[Board]:
     """The first `count` boards of the sweep at this size, then as many random ones."""
     if cells <= _MOST_SAMPLED_CELLS:
-        swept = (space if space.family else Space()).exhaustive(problem, cells)
+        swept = space.exhaustive(problem, cells) if space.family else problem.all_of_size(cells)
         yield from islice(swept, count)
     names = [space.family] if space.family else usual_families_of(problem)
     rng = random.Random(cells)

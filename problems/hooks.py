@@ -10,14 +10,9 @@ from typing import Any
 
 from problems.arguments import integer
 from problems.boards.board import Board
-from problems.boards.space import Space
 from problems.errors import InputError, MethodFailed, brief
 from problems.problem import Problem, hook
 from problems.schema import identity
-
-
-def space_of(problem: type[Problem]) -> Space:
-    return problem.search_space if issubclass(problem, Board) else Space()
 
 
 def rules_of(instance: Problem) -> frozenset[str]:
@@ -51,6 +46,15 @@ def expression_of(instance: Problem) -> str:
         shown = f"{type(instance).__name__}.from_json({instance.to_json()})"
         return f"{shown}.with_rules({rules})" if rules else shown
     return shown
+
+
+def noun_of(problem: type[Problem]) -> str:
+    return "board" if issubclass(problem, Board) else "instance"
+
+
+def own_moves(instance: Problem) -> bool:
+    """Whether its class says how to shrink it."""
+    return hook(instance, "smaller").__func__ is not Problem.smaller
 
 
 def families_of(problem: type[Problem]) -> Mapping[str, Callable[..., Any]]:

@@ -19,8 +19,7 @@ from benchmarks.mutation.mutants import MODELS, mutants
 from compare.api import run_check
 from compare.catalogue import PROBLEMS
 from compare.runs import Limits
-from compare.search.boards import Boards
-from compare.search.examination import Settings
+from compare.search.request import Request
 
 EACH_KIND = 9
 RIGHT_SECONDS = 5  # for a mutant that is known to be right, which a search must not accuse
@@ -32,8 +31,8 @@ def search(mutant, folder, search_seconds):
     """The verdict of the default search, stopped at its first wrong answer, and its time."""
     path = Path(folder, "mutant.py")
     path.write_text(mutant.source)
-    boards = Boards(PROBLEMS[mutant.model.partition("_")[0]])
-    settings = Settings(Limits(), shrink_seconds=0, search_seconds=search_seconds)
+    problem = PROBLEMS[mutant.model.partition("_")[0]]
+    request = Request(problem, Limits(), shrink_seconds=0, search_seconds=search_seconds)
     started = time.perf_counter()
 
     def until_a_failure(outcomes, total):
@@ -42,7 +41,7 @@ def search(mutant, folder, search_seconds):
             if outcome.verdict in ("wrong", "disagree", "error"):
                 return
 
-    report = run_check(boards, [f"{path}:{mutant.model}"], settings, until_a_failure)
+    report = run_check(request, [f"{path}:{mutant.model}"], until_a_failure)
     return report.verdict, time.perf_counter() - started
 
 

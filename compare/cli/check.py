@@ -68,8 +68,7 @@ def check(
     from compare.methods.specs import problem_named
     from compare.reports import Interrupted
     from compare.runs import positive
-    from compare.search.boards import Boards
-    from compare.search.examination import Settings
+    from compare.search.request import Request
     from problems import InputError
 
     named = o.named(method, commands, exec_format)
@@ -97,19 +96,25 @@ def check(
     given = o.read(kind, files, reading, variant) if files else []
     if coverage and not coverage.parent.is_dir():
         raise InputError(f"{coverage}: there is no such folder")
-    boards = Boards(kind, variant.checked(kind), given, sweep, random, size, family)
-    settings = Settings(
+    request = Request(
+        kind,
         limits,
-        everything,
-        count,
-        shrink_time,
-        positive(search_time, "the search time"),
+        variant.checked(kind),
+        given,
+        sweep,
+        random,
+        size,
+        family,
+        everything=everything,
+        counts=count,
+        shrink_seconds=shrink_time,
+        search_seconds=positive(search_time, "the search time"),
         jobs=1 if verbose and jobs is None else jobs,
         keep_witness=json and not no_witness,
     )
-    presenter = Presenter(problem, named, boards, settings, save, json, verbose)
+    presenter = Presenter(problem, named, request, save, json, verbose)
     try:
-        report = run_check(boards, named, settings, presenter.observe)
+        report = run_check(request, named, presenter.observe)
         status = report.exit_status
     except Interrupted as interruption:
         report, status = interruption.report, 130

@@ -18,8 +18,7 @@ from compare.methods.specs import parse
 from compare.outcomes import Counterexample, Outcome
 from compare.reports import Report
 from compare.runs import Limits
-from compare.search.boards import Boards
-from compare.search.examination import Settings
+from compare.search.request import Request
 from compare.workers.cores import usable_cores
 from compare.workers.jobs import Unfinished, WarmUp
 from compare.workers.parallel import in_order
@@ -41,8 +40,7 @@ _LIMIT_FLAGS = {
 class Presenter:
     problem: str
     methods: Sequence[str]
-    boards: Boards
-    settings: Settings
+    request: Request
     folder: Path | None = None  # for counterexamples
     json: bool = False
     verbose: bool = False
@@ -52,11 +50,11 @@ class Presenter:
         for outcome in progress(outcomes, total, "checking"):
             if self.json:
                 show_json(outcome.to_json(streamed=True))
-            elif not self.boards.is_timed:
+            elif not self.request.is_timed:
                 self._show_at_once(outcome)
             is_plain = outcome.verdict == "agree" and not outcome.skipped
             if (
-                self.boards.is_timed or self.verbose or not is_plain
+                self.request.is_timed or self.verbose or not is_plain
             ):  # a sweep may be too large to keep
                 yield outcome.without_witnesses()
 
@@ -68,8 +66,8 @@ class Presenter:
             report.show(console(), self.verbose, self._advice, list(self._shown.values()))
             crashes = [o.instance for o in report.outcomes if o.verdict == "error"]
             smallest = min(crashes, key=lambda board: complexity_of(board), default=None)
-            lines = [self._saved(smallest)] if smallest and not self.boards.is_timed else []
-        if self.boards.is_search and report.verdict == "agree":
+            lines = [self._saved(smallest)] if smallest and not self.request.is_timed else []
+        if self.request.is_search and report.verdict == "agree":
             lines.append(f"To go further: {self._further()}")
         for line in lines:
             (note if self.json else show)(line)
@@ -101,23 +99,23 @@ class Presenter:
         return f"Saved as {path}. To reproduce:\n  {self._command([str(path)], rules)}"
 
     def _further(self) -> str:
-        boards, variant = self.boards, self.boards.variant
+        request, variant = self.request, self.request.variant
         flags = [f"--rule={rule}" for rule in sorted(variant.rules)]
         for key, values in variant.options.items():
             flags += [
                 f"--option={key}={each}"
                 for each in (values if isinstance(values, list) else [values])
             ]
-        flags += [f"--family={boards.family}"] * bool(boards.family)
-        flags += [f"--size={boards.size}"] * bool(boards.size)
-        flags += [f"--search-time={10 * self.settings.search_seconds:g}"]
+        flags += [f"--family={request.family}"] * bool(request.family)
+        flags += [f"--size={request.size}"] * bool(request.size)
+        flags += [f"--search-time={10 * self.request.search_seconds:g}"]
         return self._command([], flags)
 
     def _command(self, files: list[str], more: list[str]) -> str:
-        settings, usual = self.settings, vars(Limits())
+        request, usual = self.request, vars(Limits())
         flags = [f"--method={name}" for name in self.methods]
-        flags += ["--all"] * settings.everything + ["--count"] * settings.counts
-        limits = {key: value for key, value in vars(settings.limits).items() if value != usual[key]}
+        flags += ["--all"] * request.everything + ["--count"] * request.counts
+        limits = {key: value for key, value in vars(request.limits).items() if value != usual[key]}
         flags += [f"--{_LIMIT_FLAGS[key]}={value:.12g}" for key, value in limits.items()]
         return shlex.join(["solvetwice", "check", self.problem, *files, *flags, *more])
 
@@ -127,9 +125,9 @@ def tour(limits: Limits, json: bool) -> int:
     route = stops()
     _compile(route, limits)
     for stop in route:
-        boards, settings = Boards(type(stop.cases[0].instance), given=stop.cases), Settings(limits)
-        presenter = Presenter(name_of(boards.problem), stop.methods, boards, settings, json=json)
-        report = run_check(boards, stop.methods, settings, presenter.observe)
+        request = Request(type(stop.cases[0].instance), limits, given=stop.cases)
+        presenter = Presenter(name_of(request.problem), stop.methods, request, json=json)
+        report = run_check(request, stop.methods, presenter.observe)
         everything += report.outcomes
         if json:
             continue

@@ -1,1 +1,2 @@
-"""Cross-checking: choosing boards, trying methods on them, shrinking and diagnosing failures."""
+"""Cross-checking: `sources` yield instances, `loop` tries the methods on them, and the rest
+shrinks, diagnoses and states coverage."""

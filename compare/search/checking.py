@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from dataclasses import replace
 
 from compare.methods.specs import Spec
@@ -14,6 +14,8 @@ from compare.search.shrinking import Shrinker
 from compare.verdicts import shared_engine_notes
 from problems import Problem
 from problems.files.instances import Case
+from problems.hooks import key_of
+from problems.schema import Schema
 
 SHRINK_SECONDS = 10.0
 _TRIALS_KEPT = 200  # of those that fail and of the others, to see what a wrong method behaves like
@@ -23,14 +25,18 @@ class CrossCheck:
     """It keeps what later failures and the closing notes need."""
 
     def __init__(
-        self, panel: Panel, shrink_seconds: float = SHRINK_SECONDS, keeps_kind: bool = False
+        self,
+        panel: Panel,
+        shrink_seconds: float = SHRINK_SECONDS,
+        keeps_kind: bool = False,
+        schema: Schema | None = None,
     ) -> None:
         self.panel = panel
         self._shrink_seconds = shrink_seconds
-        self._shrinker = Shrinker(panel, shrink_seconds, keeps_kind)
+        self._shrinker = Shrinker(panel, shrink_seconds, keeps_kind, schema)
         self._kept: dict[bool, list[Trial]] = {True: [], False: []}
         self._shared_engines: Counter[str | None] = Counter()
-        self._counterexamples: dict[tuple[Problem, Spec], Counterexample] = {}
+        self._counterexamples: dict[tuple[Hashable, Spec], Counterexample] = {}
 
     def check(self, case: Case[Problem]) -> Outcome:
         return self.outcome(case.name, self.panel.try_on(case.instance))
@@ -77,7 +83,7 @@ class CrossCheck:
 
     def _counterexample(self, trial: Trial, suspect: int) -> Counterexample:
         smallest = self._shrinker.shrink(trial, suspect)
-        key = (smallest, trial.specs[suspect])
+        key = (key_of(smallest), trial.specs[suspect])
         if key not in self._counterexamples:
             pair = self.panel.only([trial.specs[i] for i in trial.with_rival(suspect)], math.inf)
             again = pair.try_on(smallest)

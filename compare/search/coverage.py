@@ -1,14 +1,21 @@
 """What an agreement rests on, as data and as a statement that a paper can quote."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
 from itertools import groupby
 from pathlib import Path
 from typing import TypedDict
 
-from compare.search.subjects import Subject, measurements
+from compare.methods.plugins.tracing import Lines
+from compare.runs import Run
+from compare.search.sources.source import Step
+from compare.search.tested import TestedMethod, words_of
 from problems import Problem
+from problems.boards.board import Board
+from problems.boards.rectangles import extent, sides_of
 from problems.errors import counted
 from problems.files import exchange
+from problems.hooks import families_of, noun_of, size_of
 
 
 class Coverage(TypedDict):
@@ -23,66 +30,119 @@ class Coverage(TypedDict):
     lines_never_run: list[int] | None
 
 
-def coverage(subject: Subject, problem: type[Problem]) -> Coverage:
-    words, lines = (*problem.known_rules, *problem.known_features), subject.lines
-    return Coverage(
-        method=subject.spec.label,
-        boards=subject.boards,
-        longest_side=subject.longest_side,
-        most_cells=subject.most_cells,
-        tried=[word for word in words if word in subject.tried],
-        not_tried=[word for word in words if word not in subject.tried],
-        lines_never_run=None if lines is None else lines.never_run(),
-    )
+@dataclass
+class Tally:
+    """What one method has been tried on. An instance is *settled* if a second method confirmed or
+    refuted the answer."""
 
+    method: TestedMethod
+    problem: type[Problem]
+    lines: Lines | None  # None unless it is traced
+    settled: int = 0
+    probed: int = 0  # solutions
+    left_out: list[Problem] = field(default_factory=list)  # since it did not keep up
+    _skips: list[str | None] = field(default_factory=list)
+    _largest: Problem | None = None
+    _longest: Problem | None = None
+    _tried: set[str] = field(default_factory=set)
+    _saw_graphs: bool = False
+    _whole_lanes: dict[str, bool] = field(default_factory=dict)  # whether it settled all so far
+    _exhausted: dict[str, str] = field(default_factory=dict)  # by lane
 
-def statement(subject: Subject, problem: type[Problem], seconds_a_board: float) -> Iterator[str]:
-    facts = coverage(subject, problem)
-    largest = f"; the largest {subject.largest}" if subject.boards else ""
-    longest = f", the longest {subject.longest}" * (subject.longest not in ("", subject.largest))
-    probed = f"; {counted(subject.probed, 'solution')} probed" * bool(subject.probed)
-    boards = counted(subject.boards, "board")
-    yield f"Coverage of {subject.spec.label}: {boards}{largest}{longest}{probed}."
-    if sets := list(subject.exhausted.values()):
-        within = ", among the boards that it takes" * bool(
-            subject.declined or subject.format == "judge"
+    def record(self, step: Step, run: Run | None, is_settled: bool) -> None:
+        """With no run, the instance was beyond its reach."""
+        instance = step.instance
+        if run and run.lines:
+            self.lines = Lines(*run.lines).merged(self.lines or Lines())
+        if run and run.status == "skipped":
+            self._skips.append(run.note)
+        else:
+            self._whole_lanes[step.lane] = is_settled and self._whole_lanes.get(step.lane, True)
+        if step.completes and self._whole_lanes.get(step.lane):
+            self._exhausted[step.lane] = step.completes
+        if is_settled:
+            self.settled += 1
+            self._tried |= words_of(instance)
+            self._saw_graphs |= not sides_of(instance)
+            self._largest = max(self._largest or instance, instance, key=size_of)
+            self._longest = max(self._largest, self._longest or instance, instance, key=_side)
+
+    def as_data(self) -> Coverage:
+        words = (*self.problem.known_rules, *self.problem.known_features)
+        return Coverage(
+            method=self.method.spec.label,
+            boards=self.settled,
+            longest_side=_side(self._longest) if self._longest else 0,
+            most_cells=size_of(self._largest) if self._largest else 0,
+            tried=[word for word in words if word in self._tried],
+            not_tried=[word for word in words if word not in self._tried],
+            lines_never_run=None if self.lines is None else self.lines.never_run(),
         )
-        yield f"  Exhaustive{within}: {'; '.join(sets)}."
-    if words := list(_words(subject, facts)):
-        yield f"  Rules and features: {'; '.join(words)}."
-    if reach := list(_reach(subject, seconds_a_board)):
-        yield f"  Reach: {'; '.join(reach)}."
-    if subject.lines and subject.lines.known:
-        file, never = Path(subject.declared[0].file).name, facts["lines_never_run"]
-        yield f"  Lines of {file} that never ran: {_ranges(never) if never else 'none'}."
+
+    def statement(self, seconds_an_instance: float) -> Iterator[str]:
+        method = self.method
+        yield f"Coverage of {method.spec.label}: {'; '.join(self._amounts())}."
+        if sets := "; ".join(self._exhausted.values()):
+            is_choosy = self._skips or method.format == "judge"
+            yield f"  Exhaustive{', among the boards that it takes' if is_choosy else ''}: {sets}."
+        if words := "; ".join(self._words()):
+            yield f"  Rules and features: {words}."
+        if reach := "; ".join(self._reach(seconds_an_instance)):
+            yield f"  Reach: {reach}."
+        if self.lines and self.lines.known:
+            file, never = Path(method.declared[0].file).name, self.lines.never_run()
+            yield f"  Lines of {file} that never ran: {_ranges(never) or 'none'}."
+
+    def _amounts(self) -> Iterator[str]:
+        yield counted(self.settled, noun_of(self.problem))
+        if self._largest and self._longest:
+            is_one = self._longest is self._largest
+            longest = "" if is_one else f", the longest {_measured(self._longest)}"
+            yield f"the largest {_measured(self._largest)}{longest}"
+        if self.probed:
+            yield f"{counted(self.probed, 'solution')} probed"
+
+    def _words(self) -> Iterator[str]:
+        method, facts = self.method, self.as_data()
+        declared = {word for each in method.declared for word in each.takes if method.spec.declares}
+        untried = facts["not_tried"]
+        groups = {
+            "tried": facts["tried"],
+            "not tried": [word for word in untried if word in declared],
+            "not declared, so not tried": [word for word in untried if word not in declared],
+        }
+        if issubclass(self.problem, Board) and "graph" in families_of(self.problem):
+            groups["not tried"] += [] if self._saw_graphs else ["graphs"]
+        return (f"{title}: {', '.join(words)}" for title, words in groups.items() if words)
+
+    def _reach(self, seconds: float) -> Iterator[str]:
+        method, noun = self.method, noun_of(self.problem)
+        if self.left_out:
+            yield (
+                f"no verdict within the limits ({seconds:.2g} s) on "
+                f"{counted(len(self.left_out), noun)}, the smallest "
+                f"{_measured(min(self.left_out, key=size_of))}, so larger ones like them were "
+                "left out"
+            )
+        if self._skips:
+            yield f"it skipped {counted(len(self._skips), noun)} ({self._skips[0]})"
+        if method.format and method.format != "json":
+            sides = f", with sides up to {method.sides[-1]}" if method.sides else ""
+            yield f"only {exchange.FORMATS[method.format]}{sides}"
 
 
-def _words(subject: Subject, facts: Coverage) -> Iterator[str]:
-    declared = {word for each in subject.declared for word in each.takes if subject.spec.declares}
-    groups = {
-        "tried": facts["tried"],
-        "not tried": [word for word in facts["not_tried"] if word in declared],
-        "not declared, so not tried": [word for word in facts["not_tried"] if word not in declared],
-    }
-    return (f"{title}: {', '.join(words)}" for title, words in groups.items() if words)
+def _side(instance: Problem) -> int:
+    return max(sides_of(instance), default=0)
 
 
-def _reach(subject: Subject, seconds: float) -> Iterator[str]:
-    if subject.unsettled:
-        smallest = min(subject.unsettled, key=lambda step: step.cells)
-        boards = counted(len(subject.unsettled), "board")
-        yield (
-            f"no verdict within the limits ({seconds:.2g} s) on {boards}, "
-            f"the smallest {measurements(smallest.instance)}, so larger ones like them "
-            "were left out"
-        )
-    if subject.declined:
-        yield f"it skipped {counted(subject.declined, 'board')} ({subject.declined_because})"
-    if subject.format and subject.format != "json":
-        sides = f", with sides up to {subject.sides[-1]}" if subject.sides else ""
-        yield f"only {exchange.FORMATS[subject.format]}{sides}"
+def _measured(instance: Problem) -> str:
+    size = size_of(instance)
+    if isinstance(instance, Board):
+        return extent(instance) or f"of {counted(size, 'node')}"
+    return f"of size {size}"
 
 
 def _ranges(numbers: Sequence[int]) -> str:
     runs = (list(run) for _, run in groupby(enumerate(numbers), lambda each: each[1] - each[0]))
-    return ", ".join(f"{run[0][1]}" + f"-{run[-1][1]}" * (len(run) > 1) for run in runs)
+    ends = (dict.fromkeys([run[0][1], run[-1][1]]) for run in runs)
+    return ", ".join("-".join(map(str, each)) for each in ends)

@@ -11,7 +11,7 @@ from compare.verdicts import Judgement, judge, judge_counts, only_engine
 from compare.workers.jobs import Count, Solve, SolveBatch
 from compare.workers.pool import execute, prepare
 from problems import InputError, Problem
-from problems.hooks import rules_of
+from problems.hooks import expression_of
 from problems.problem import name_of
 
 _REFEREE_SECONDS = 2.0
@@ -68,12 +68,10 @@ class Panel:
 
     def replay(self, instance: Problem) -> str:
         """The call that tries these methods on the instance again."""
-        board = repr(instance)
-        if board.startswith("<"):
-            board = f"{type(instance).__name__}.from_json({instance.to_json()})"
-            board += f".with_rules({sorted(rules_of(instance))})" * bool(rules_of(instance))
-        more = ", counts=True" * self.counts + f", seed={self.limits.seed}" * bool(self.limits.seed)
-        return f"crosscheck({board}, [{', '.join(spec.expression for spec in self.specs)}]{more})"
+        arguments = [expression_of(instance), f"[{', '.join(s.expression for s in self.specs)}]"]
+        arguments += ["counts=True"] if self.counts else []
+        arguments += [f"seed={self.limits.seed}"] if self.limits.seed else []
+        return f"crosscheck({', '.join(arguments)})"
 
     def try_on(self, instance: Problem) -> Trial:
         return self.judged(instance, self.runs_on(instance))

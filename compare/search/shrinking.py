@@ -1,17 +1,24 @@
-"""From a board on which methods fall out to the smallest one on which they do so in the same way.
+"""From an instance on which methods fall out to the smallest on which they do so in the same way.
 
-Every step goes down the instance's strict order of complexity and keeps the same failure.
+A *pass* yields simpler instances. Every step goes down the strict order of complexity, and keeps
+the same failure.
 """
 
 import time
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator
+from functools import partial
+from itertools import islice
 
 from compare.runs import Run
 from compare.search.panel import Panel, Trial
 from problems import Problem
-from problems.boards.rectangles import sides_of
+from problems.boards.board import Board
 from problems.generating import samples
-from problems.hooks import complexity_of, rules_of, size_of, space_of
+from problems.hooks import complexity_of, key_of, own_moves, rules_of, size_of
+from problems.schema import Schema
+from problems.schema.shrinking import PASSES, candidates
+
+Pass = Callable[[Problem], Iterable[Problem]]
 
 _RESTART_CELLS = 16
 _RESTART_SAMPLES = 40
@@ -23,69 +30,96 @@ class Shrinker:
     """It remembers where each kind of failure ended, so that repeats of one cost nothing.
 
     With `keeps_kind`, a board from a narrower space, such as an empty one, stays in that space.
+    Without a `schema`, that of the failing instance is taken.
     """
 
-    def __init__(self, panel: Panel, seconds: float, keeps_kind: bool = False) -> None:
-        self._panel = panel
-        self._seconds = seconds
-        self._keeps_kind = keeps_kind
+    def __init__(
+        self, panel: Panel, seconds: float, keeps_kind: bool = False, schema: Schema | None = None
+    ) -> None:
+        self._panel, self._seconds = panel, seconds
+        self._keeps_kind, self._schema = keeps_kind, schema
         self._smallest: dict[Hashable, Problem] = {}
 
     def shrink(self, trial: Trial, suspect: int) -> Problem:
-        cast = trial.with_rival(suspect)
-        slowest = max(trial.runs[i].wall for i in cast)
-        panel = self._panel.only([trial.specs[i] for i in cast], seconds=max(0.5, 3 * slowest))
-        search = _Search(panel, trial, cast, self._seconds)
-        key = (search.failure, trial.specs[suspect], rules_of(trial.instance))
+        pair = trial.with_rival(suspect)
+        slowest = max(trial.runs[i].wall for i in pair)
+        panel = self._panel.only([trial.specs[i] for i in pair], seconds=max(0.5, 3 * slowest))
+        descent = _Descent(panel, trial, pair, self._seconds)
+        key = (descent.failure, trial.specs[suspect], rules_of(trial.instance))
         known = self._smallest.get(key)
         if known is not None and complexity_of(known) <= complexity_of(trial.instance):
             return known
-        search.descend()
-        # Local moves can strand on a board with no failing neighbour; a smaller one may still fail.
-        search.allow(_RESTART_SHARE)
-        if search.step_to_first(_tiny_boards(search.best, self._keeps_kind)):
-            search.descend()
-        self._smallest[key] = search.best
-        return search.best
+        passes = self._passes(descent) if self._seconds else []
+        descent.run(passes)
+        if isinstance(descent.best, Board):
+            # Moves can strand on a board with no failing neighbour; a smaller one may still fail.
+            descent.allow(_RESTART_SHARE)
+            if descent.step_to_first(_tiny_boards(descent.best, self._keeps_kind)) is not None:
+                descent.run(passes)
+        self._smallest[key] = descent.best
+        return descent.best
+
+    def _passes(self, descent: "_Descent") -> list[Pass]:
+        if own_moves(descent.best):
+            return [lambda instance: instance.smaller(descent.witnesses)]
+        schema = self._schema or Schema([descent.best], descent.accepts)
+        return [partial(candidates, schema, each) for each in PASSES]
 
 
-class _Search:
-    def __init__(self, panel: Panel, trial: Trial, cast: list[int], seconds: float) -> None:
+class _Descent:
+    def __init__(self, panel: Panel, trial: Trial, pair: list[int], seconds: float) -> None:
         self._panel = panel
         self._seconds = seconds
         self._deadline = self._patience = time.perf_counter() + seconds
-        self._tried: set[Problem] = set()
-        self._runs = tuple(trial.runs[i] for i in cast)
+        self._tried: set[Hashable] = set()
+        self._runs = tuple(trial.runs[i] for i in pair)
         self.best = trial.instance
-        self.failure = _failure(trial, cast[0])
+        self.failure = _failure(trial, pair[0])
+
+    @property
+    def witnesses(self) -> list[object]:
+        return [run.witness for run in self._runs if run.witness is not None]
+
+    def accepts(self, instance: Problem) -> bool:
+        """Whether it gives the methods no new trouble."""
+        runs = self._panel.runs_on(instance).values()
+        return _troubles(runs) <= _troubles(self._runs)
 
     def allow(self, share: float) -> None:
         self._patience = min(self._deadline, time.perf_counter() + share * self._seconds)
 
-    def descend(self) -> None:
-        size = size_of(self.best)
+    def run(self, passes: list[Pass]) -> None:
+        """A pass goes on from where it succeeded, unless the instance has changed its size."""
         self.allow(_STALL_SHARE)
-        while self.step_to_first(self.best.smaller(self._witnesses())):
-            if size_of(self.best) < size:
-                size = size_of(self.best)
-                self.allow(_STALL_SHARE)
+        before = None
+        while self.best is not before:
+            before = self.best
+            for simpler in passes:
+                start, size = 0, size_of(self.best)
+                while (
+                    i := self.step_to_first(islice(simpler(self.best), start, None))
+                ) is not None:
+                    start += i
+                    if size_of(self.best) < size:
+                        start, size = 0, size_of(self.best)
+                        self.allow(_STALL_SHARE)
 
-    def step_to_first(self, candidates: Iterable[Problem]) -> bool:
+    def step_to_first(self, instances: Iterable[Problem]) -> int | None:
+        """The position of the first that fails in the same way, which is now the best."""
         bar = complexity_of(self.best)
-        for candidate in candidates:
+        for position, instance in enumerate(instances):
             if time.perf_counter() > self._patience:
-                return False
-            if complexity_of(candidate) >= bar or candidate in self._tried:
+                break
+            if complexity_of(instance) >= bar or (key := key_of(instance)) in self._tried:
                 continue
-            self._tried.add(candidate)
-            trial = self._panel.try_on(candidate)
-            if _failure(trial, 0) == self.failure and _crashes(trial.runs) <= _crashes(self._runs):
-                self.best, self._runs = candidate, trial.runs
-                return True
-        return False
-
-    def _witnesses(self) -> list[object]:
-        return [run.witness for run in self._runs if run.witness is not None]
+            self._tried.add(key)
+            trial = self._panel.try_on(instance)
+            if _failure(trial, 0) == self.failure and _troubles(trial.runs) <= _troubles(
+                self._runs
+            ):
+                self.best, self._runs = instance, trial.runs
+                return position
+        return None
 
 
 def _failure(trial: Trial, suspect: int) -> Hashable:
@@ -94,16 +128,16 @@ def _failure(trial: Trial, suspect: int) -> Hashable:
     return judgement.verdict, suspect in judgement.suspects, trial.runs[suspect].fault is not None
 
 
-def _crashes(runs: Iterable[Run]) -> int:
-    """A new one suggests that a candidate is no instance of its problem."""
-    return sum(run.status == "crashed" for run in runs)
+def _troubles(runs: Iterable[Run]) -> set[int]:
+    """Which crashed or were rejected. A new one suggests that an instance is not a valid one."""
+    return {i for i, run in enumerate(runs) if run.status == "crashed" or run.fault}
 
 
-def _tiny_boards(instance: Problem, keeps_kind: bool) -> Iterator[Problem]:
+def _tiny_boards(board: Board, keeps_kind: bool) -> Iterator[Problem]:
     """A plain graph always keeps its kind: what reads graphs may not read boards."""
-    usual = space_of(type(instance))
-    narrower = usual.narrower if keeps_kind or not sides_of(instance) else ()
-    space = next((each for each in narrower if each.holds(instance)), usual)
-    for cells in range(1, min(size_of(instance), _RESTART_CELLS + 1)):
-        for board in samples(type(instance), space, cells, _RESTART_SAMPLES):
-            yield board.with_rules(rules_of(instance))
+    usual = board.search_space
+    narrower = usual.narrower if keeps_kind or not board.shape else ()
+    space = next((each for each in narrower if each.holds(board)), usual)
+    for cells in range(1, min(board.size, _RESTART_CELLS + 1)):
+        for tiny in samples(type(board), space, cells, _RESTART_SAMPLES):
+            yield tiny.with_rules(board.rules)

@@ -14,7 +14,7 @@ from formulations.analysis.encoding import Decoding, Encoding
 from formulations.engines.formulation import Formulation
 from formulations.engines.interface import Query
 from problems import Budget, InvalidWitness, LimitReached, Problem
-from problems.hooks import normalised, rules_of, space_of
+from problems.hooks import normalised, rules_of
 
 _RANDOM_OBJECTIVES = 3
 _STEPS_TRIED = 12  # from one board, before it is taken as it is
@@ -85,11 +85,11 @@ def probe(
     return Probed(asked, leads)
 
 
-def _forcing(board: Problem, witness: Any, is_misjudged: Callable[[Problem, Any], bool]) -> Problem:
+def _forcing(board: Any, witness: Any, is_misjudged: Callable[[Problem, Any], bool]) -> Problem:
     """The last board on the way to one that forces the witness, on which the model misjudges it."""
     with suppress(InvalidWitness, LimitReached):
         while True:
-            steps = space_of(type(board)).towards_forcing(board, normalised(board, witness))
+            steps = board.search_space.towards_forcing(board, normalised(board, witness))
             kept = (step for step in islice(steps, _STEPS_TRIED) if is_misjudged(*step))
             if (step := next(kept, None)) is None:
                 break

@@ -13,7 +13,7 @@ class Board(Problem):
 
     name: ClassVar[str]
     usual_families: ClassVar[tuple[str, ...]] = ()
-    search_space: ClassVar[Space] = Space()
+    search_space: ClassVar[Space]
     file_options: ClassVar[tuple[str, ...]] = ()  # the options that may name a file
 
     @property

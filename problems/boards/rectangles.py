@@ -72,9 +72,8 @@ def picture_text(rows: int, columns: int, marked: frozenset[Cell]) -> str:
 
 
 def sides_of(instance: object) -> tuple[int, ...]:
-    """An instance's `shape`, which may have any number of sides, or none."""
-    shape = getattr(instance, "shape", None)
-    return shape if isinstance(shape, tuple) and all(type(side) is int for side in shape) else ()
+    """The rows and columns of a board; none for a graph, or for a user's own problem."""
+    return (instance.shape or ()) if hasattr(instance, "search_space") else ()  # type: ignore[attr-defined]
 
 
 def extent(instance: object) -> str:

@@ -1,34 +1,32 @@
-"""Where to look for a counterexample: what a problem tells the search about its boards."""
+"""Where to look for a counterexample: what a built-in problem tells the search about its boards."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
 from random import Random
 from typing import Any, NamedTuple
 
+from problems.boards.rectangles import shapes
 from problems.errors import counted
 
-Dress = Callable[[Any], Any]  # gives a plain board the rules and features that are being tried
+Vary = Callable[[Any], Any]  # gives a plain board the rules and features that are being tried
 
 
 class Generator(NamedTuple):
-    """`draw(cls, rng, rows, columns, dress)` gives a board, or None if it has none of that shape.
+    """`draw(cls, rng, rows, columns, vary)` gives a board, or None if it has none of that shape.
 
     A `forcing` board is built round one solution, and propagation solves it at any size. `share`
     is its part of the search's time.
     """
 
     name: str
-    draw: Callable[[Any, Random, int, int, Dress], Any]
+    draw: Callable[[Any, Random, int, int, Vary], Any]
     forcing: bool = False
     share: float = 1.0
 
 
-class Space:
-    """This one suits any problem: it has the problem's tiny boards and its usual families."""
-
+class Space(ABC):
     empty_name = "empty rectangle"
-    longest_side: int | None = None  # by default the problem's `search_size`
-    contest_sides: range | None = None  # those that a contest program must take
-
+    contest_sides = range(1, 10)  # those that a contest program must take
     # A narrower space is for methods that decline the problem's usual boards.
     narrower: Sequence["Space"] = ()
     restriction = ""  # what all boards of a narrower space have
@@ -45,15 +43,15 @@ class Space:
         """A board of any family, without what a method that needs this space declines."""
         return board
 
-    def generators(self, problem: Any) -> Sequence[Generator]:
-        return [usual(getattr(problem, "usual_families", ()) or list(problem.families))]
+    @abstractmethod
+    def generators(self, problem: Any) -> Sequence[Generator]: ...
 
     def exhaustive(self, problem: Any, cells: int) -> Iterator[Any]:
         """The boards of a sweep that have just so many cells."""
-        return getattr(problem, "all_of_size", lambda _: iter(()))(cells)
+        return problem.all_of_size(cells)
 
-    def exhaustive_count(self, cells: int) -> int | None:
-        return None
+    def exhaustive_count(self, cells: int) -> int:
+        return len(shapes(cells)) * 2**cells
 
     def exhaustive_text(self, cells: int) -> str:
         return f"every board of up to {counted(cells, 'cell')}"
@@ -66,7 +64,7 @@ class Space:
         return board
 
     def with_solutions(
-        self, problem: Any, rng: Random, rows: int, columns: int, dress: Dress
+        self, problem: Any, rng: Random, rows: int, columns: int, vary: Vary
     ) -> tuple[Any, Sequence[Any]] | None:
         """A board with awkward solutions that it does not force, to ask a model about."""
         return None
@@ -79,7 +77,7 @@ class Space:
 def usual(names: Sequence[str], name: str = "random", share: float = 1.0) -> Generator:
     """A generator that draws from some of the problem's families."""
 
-    def draw(problem: Any, rng: Random, rows: int, columns: int, dress: Dress) -> Any:
-        return dress(problem.families[rng.choice(names)](problem, rng, rows, columns))
+    def draw(problem: Any, rng: Random, rows: int, columns: int, vary: Vary) -> Any:
+        return vary(problem.families[rng.choice(names)](problem, rng, rows, columns))
 
     return Generator(name, draw, share=share)

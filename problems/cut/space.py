@@ -11,7 +11,7 @@ from problems.boards.graph import Grid
 from problems.boards.patterns import everywhere
 from problems.boards.rectangles import motions
 from problems.boards.rectangles import shapes as rectangles
-from problems.boards.space import Dress, Generator, Space, usual
+from problems.boards.space import Generator, Space, Vary, usual
 from problems.cut import families, shapes
 from problems.cut.board import CutBoard
 from problems.cut.families import MOST
@@ -22,8 +22,6 @@ _ALL_VALUES_UP_TO = 9  # cells; beyond, boards of values 1 to 3 are too many for
 
 
 class CutSpace(Space):
-    longest_side = 200
-    contest_sides = range(1, 10)
     empty_name = "rectangle of ones"
 
     def generators(self, problem: Any) -> Sequence[Generator]:
@@ -69,9 +67,9 @@ class CutSpace(Space):
         return board
 
     def with_solutions(
-        self, problem: Any, rng: Random, rows: int, columns: int, dress: Dress
+        self, problem: Any, rng: Random, rows: int, columns: int, vary: Vary
     ) -> tuple[Any, Sequence[Any]]:
-        board = dress(_ones(problem, rows, columns))
+        board = vary(_ones(problem, rows, columns))
         side = _valid_side(board, rng)
         part = [v for v in board.nodes if (v in side) == (board.root in side)]
         values = families.balanced(rng, board.nodes, set(part), rng.choice([3, 9, 99, MOST]))
@@ -96,25 +94,25 @@ def _valid_side(board: CutBoard, rng: Random) -> Any:
     return shapes.split(rng, *board.shape)
 
 
-def _forced(cls: type[CutBoard], rng: Random, rows: int, columns: int, dress: Dress) -> Any:
-    board = dress(_ones(cls, rows, columns))
+def _forced(cls: type[CutBoard], rng: Random, rows: int, columns: int, vary: Vary) -> Any:
+    board = vary(_ones(cls, rows, columns))
     return forced(board, set(_valid_side(board, rng)), rng)
 
 
-def _nearly(cls: type[CutBoard], rng: Random, rows: int, columns: int, dress: Dress) -> Any:
-    board = dress(_ones(cls, rows, columns))
+def _nearly(cls: type[CutBoard], rng: Random, rows: int, columns: int, vary: Vary) -> Any:
+    board = vary(_ones(cls, rows, columns))
     walks = [shapes.near_walk, shapes.split] * ("path" in board.rules)
     return forced(board, rng.choice([shapes.near_split, *walks])(rng, rows, columns), rng)
 
 
-def _extreme(cls: type[CutBoard], rng: Random, rows: int, columns: int, dress: Dress) -> Any:
+def _extreme(cls: type[CutBoard], rng: Random, rows: int, columns: int, vary: Vary) -> Any:
     """A few distinct values, from the ends of the range and from round numbers."""
     palette = rng.sample([1, 1, 2, 3, 100, 255, 256, 1000, MOST // 2, MOST - 1, MOST, MOST], 3)
     values = rng.choices(palette[: rng.randint(1, 3)], k=rows * columns)
-    return dress(cls(Grid(rows, columns), tuple(values), (0, 0)))
+    return vary(cls(Grid(rows, columns), tuple(values), (0, 0)))
 
 
-def _symmetric(cls: type[CutBoard], rng: Random, rows: int, columns: int, dress: Dress) -> Any:
+def _symmetric(cls: type[CutBoard], rng: Random, rows: int, columns: int, vary: Vary) -> Any:
     """Values that are symmetric, or are but for a change that keeps some of their sums."""
     if rng.random() < 0.6:
         rows = columns = max(3, round(math.sqrt(rows * columns)))
@@ -137,7 +135,7 @@ def _symmetric(cls: type[CutBoard], rng: Random, rows: int, columns: int, dress:
     lighter = [cell for cell in values if (cell in side) == (excess < 0)]
     if spots := [cell for cell in lighter if move(cell) == cell] or lighter:
         values[rng.choice(spots)] += min(abs(excess), MOST - 4 * most)
-    return dress(cls(Grid(rows, columns), tuple(values.values()), (0, 0)))
+    return vary(cls(Grid(rows, columns), tuple(values.values()), (0, 0)))
 
 
 def _cycle(rng: Random, rows: int, columns: int) -> list[Cell]:

@@ -10,8 +10,8 @@ from typing import Any
 import problems.boards.patterns as patterns
 from problems.boards.graph import MOVES, Grid, random_network
 from problems.boards.patterns import nearly_symmetric, placed
-from problems.boards.rectangles import shapes, thinnings
-from problems.boards.space import Dress, Generator, Space, usual
+from problems.boards.rectangles import thinnings
+from problems.boards.space import Generator, Space, Vary, usual
 from problems.domination import families
 from problems.domination.board import DominationBoard
 from problems.domination.forcing import SEEDS, awkward_solution, seed_cells
@@ -23,8 +23,6 @@ _SOLUTIONS_A_PROBE = 12
 
 
 class DominationSpace(Space):
-    longest_side = 200
-    contest_sides = range(1, 10)
     narrower = (PlainGraphs(), EmptyBoards())
 
     def example(self, problem: Any) -> Any:
@@ -39,9 +37,6 @@ class DominationSpace(Space):
             Generator("symmetric", _symmetric, share=1.5),
             usual(families.USUAL),
         ]
-
-    def exhaustive_count(self, cells: int) -> int:
-        return len(shapes(cells)) * 2**cells
 
     def empty(self, problem: Any, rows: int, columns: int) -> Any:
         return problem.from_grid(rows, columns)
@@ -68,9 +63,9 @@ class DominationSpace(Space):
         return board
 
     def with_solutions(
-        self, problem: Any, rng: Random, rows: int, columns: int, dress: Dress
+        self, problem: Any, rng: Random, rows: int, columns: int, vary: Vary
     ) -> tuple[Any, Sequence[Any]]:
-        board = rng.choice([_empty, _empty, _sparse, _loosened])(problem, rng, rows, columns, dress)
+        board = rng.choice([_empty, _empty, _sparse, _loosened])(problem, rng, rows, columns, vary)
         return board, [
             sorted(awkward_solution(board, seed_cells(board, rng), rng))
             for _ in range(_SOLUTIONS_A_PROBE)
@@ -83,13 +78,13 @@ class DominationSpace(Space):
             yield board._replace(blocked=board.blocked | closed), witness
 
 
-def _empty(cls: type[DominationBoard], rng: Random, rows: int, columns: int, dress: Dress) -> Any:
-    return dress(cls(Grid(rows, columns)))
+def _empty(cls: type[DominationBoard], rng: Random, rows: int, columns: int, vary: Vary) -> Any:
+    return vary(cls(Grid(rows, columns)))
 
 
-def _forced(cls: type[DominationBoard], rng: Random, rows: int, columns: int, dress: Dress) -> Any:
+def _forced(cls: type[DominationBoard], rng: Random, rows: int, columns: int, vary: Vary) -> Any:
     """Now and then a piece's own cell is blocked too, so that one node lacks a guard."""
-    board = _empty(cls, rng, rows, columns, dress)
+    board = _empty(cls, rng, rows, columns, vary)
     seed = seed_cells(board, rng)
     pieces = sorted(awkward_solution(board, seed, rng))
     kept = len(pieces) - (rng.random() < 0.15)
@@ -102,12 +97,10 @@ def _forced(cls: type[DominationBoard], rng: Random, rows: int, columns: int, dr
     return board._replace(blocked=frozenset(board.nodes).difference(allowed))
 
 
-def _loosened(
-    cls: type[DominationBoard], rng: Random, rows: int, columns: int, dress: Dress
-) -> Any:
+def _loosened(cls: type[DominationBoard], rng: Random, rows: int, columns: int, vary: Vary) -> Any:
     """A forcing board with some cells free again, for rules that look at free cells. With weights,
     a high cost may keep the pieces off them instead."""
-    board = _empty(cls, rng, rows, columns, dress)
+    board = _empty(cls, rng, rows, columns, vary)
     pieces, share = awkward_solution(board, seed_cells(board, rng), rng), rng.uniform(0.3, 0.9)
     closed = frozenset(v for v in board.nodes if v not in pieces and rng.random() < share)
     if board._weights and rng.random() < 0.5:
@@ -118,17 +111,15 @@ def _loosened(
     return board._replace(blocked=closed)
 
 
-def _sparse(cls: type[DominationBoard], rng: Random, rows: int, columns: int, dress: Dress) -> Any:
+def _sparse(cls: type[DominationBoard], rng: Random, rows: int, columns: int, vary: Vary) -> Any:
     """A few blocked cells, or one pattern of them."""
     cells = set(rng.choices(patterns.everywhere(rows, columns), k=rng.randint(1, 3)))
     if rng.random() < 0.5:
         cells = placed(rng, rows, columns, rng.choice(SEEDS))
-    return dress(cls(Grid(rows, columns), frozenset(cells)))
+    return vary(cls(Grid(rows, columns), frozenset(cells)))
 
 
-def _symmetric(
-    cls: type[DominationBoard], rng: Random, rows: int, columns: int, dress: Dress
-) -> Any:
+def _symmetric(cls: type[DominationBoard], rng: Random, rows: int, columns: int, vary: Vary) -> Any:
     share = rng.uniform(0, 0.35)
     cells = {cell for cell in patterns.everywhere(rows, columns) if rng.random() < share}
-    return dress(cls(Grid(rows, columns), frozenset(nearly_symmetric(rng, rows, columns, cells))))
+    return vary(cls(Grid(rows, columns), frozenset(nearly_symmetric(rng, rows, columns, cells))))

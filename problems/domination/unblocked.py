@@ -8,7 +8,7 @@ from typing import Any
 
 from problems.boards.graph import Network
 from problems.boards.rectangles import shapes
-from problems.boards.space import Dress, Generator, Space, usual
+from problems.boards.space import Generator, Space, Vary, usual
 from problems.domination.board import DominationBoard
 from problems.domination.graphs import Edges, forcing_graph
 from problems.errors import counted
@@ -81,11 +81,11 @@ def _atlas() -> dict[int, list[Edges]]:
     return {size: [list(graph.edges) for graph in graphs] for size, graphs in by_size}
 
 
-def _random(problem: Any, rng: Random, rows: int, columns: int, dress: Dress) -> Any:
+def _random(problem: Any, rng: Random, rows: int, columns: int, vary: Vary) -> Any:
     if rows * columns > _MOST_NODES:
         return None
-    return dress(problem.families["plain"](problem, rng, rows, columns))
+    return vary(problem.families["plain"](problem, rng, rows, columns))
 
 
-def _stars(problem: Any, rng: Random, rows: int, columns: int, dress: Dress) -> Any:
-    return dress(problem(forcing_graph(rng, rows * columns)))
+def _stars(problem: Any, rng: Random, rows: int, columns: int, vary: Vary) -> Any:
+    return vary(problem(forcing_graph(rng, rows * columns)))

@@ -15,6 +15,7 @@ Choice = Callable[[Any, Any], Any]  # min or max
 Pair = tuple[Any, Any]
 
 _BY_CHANCE = 0.05  # what random data have more often than this is no evidence
+_MANY_SAMPLES = 10  # what they all have is no chance, and their ranges are their generator's
 _MOST_CORNERS = 30  # things whose triangles are looked at
 _EARLIER = re.compile(r"start|begin|release|ready|arriv|earliest|open|low|min|from|^lo$|^lb$")
 _LATER = re.compile(r"end|finish|stop|due|deadline|depart|latest|clos|high|upper|max|^(to|hi|ub)$")
@@ -43,7 +44,9 @@ class Regularities:
         atoms = [c for c in root.everything() if c.kind == "atom" and c not in linked]
         self.numbers = [c for c in atoms if _are_numbers(self._everywhere(c))]
         self._fixed: dict[Column, Callable[[Tree], list[Place]]] = {}
-        self.found = [each for each in self._candidates() if all(map(each.holds, trees))]
+        self._are_many = len(trees) >= _MANY_SAMPLES
+        found = (each for each in self._candidates() if all(map(each.holds, trees)))
+        self.found = [each._replace(sure=each.sure or self._are_many) for each in found]
 
     def free_places(self, column: Column, tree: Tree) -> list[Place]:
         """Without a table's diagonal or a depot's demand, if those are always the same."""
@@ -110,6 +113,9 @@ class Regularities:
                 if max(seen)
                 else (each("being 0 or less", lambda value: value <= 0))
             )
+        if self._are_many:
+            low, high = min(seen), max(seen)
+            yield each(f"being from {low} to {high}", lambda value: low <= value <= high)
         is_share = any(0 < value < 1 for value in seen)
         if is_share or (set(seen) == {0, 1} and len(seen) > 3):
             yield each("being at most 1", lambda value: value <= 1)

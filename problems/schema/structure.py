@@ -10,7 +10,10 @@ from problems.schema.regularities import Choice, Regularities
 
 
 class Schema:
-    """`accepts` says whether an instance that its class allows makes sense to the methods too."""
+    """`accepts` says whether an instance that its class allows makes sense to the methods too.
+
+    Doubts are settled on the first sample, so that should be the richest.
+    """
 
     def __init__(
         self, samples: Sequence[Any], accepts: Callable[[Any], bool] = lambda instance: True

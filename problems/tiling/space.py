@@ -12,8 +12,8 @@ import problems.boards.patterns as patterns
 from problems.arguments import Cell
 from problems.boards.graph import Grid
 from problems.boards.patterns import everywhere, nearly_symmetric, placed
-from problems.boards.rectangles import shapes, thinnings
-from problems.boards.space import Dress, Generator, Space, usual
+from problems.boards.rectangles import thinnings
+from problems.boards.space import Generator, Space, Vary, usual
 from problems.tiling import families
 from problems.tiling.board import TilingBoard
 from problems.tiling.labels import pieces_of
@@ -39,7 +39,6 @@ _WALLS: list[patterns.Pattern] = [
 
 
 class TilingSpace(Space):
-    longest_side = 200
     contest_sides = range(2, 1025)
 
     def generators(self, problem: Any) -> Sequence[Generator]:
@@ -52,9 +51,6 @@ class TilingSpace(Space):
             Generator("deficient", _deficient, forcing=True),
             usual(families.USUAL),
         ]
-
-    def exhaustive_count(self, cells: int) -> int:
-        return len(shapes(cells)) * 2**cells
 
     def empty(self, problem: Any, rows: int, columns: int) -> Any:
         return problem.from_grid(rows, columns)
@@ -74,9 +70,9 @@ class TilingSpace(Space):
         return board._replace(pieces=pieces, rotations=rotations, reflections=reflections)
 
     def with_solutions(
-        self, problem: Any, rng: Random, rows: int, columns: int, dress: Dress
+        self, problem: Any, rng: Random, rows: int, columns: int, vary: Vary
     ) -> tuple[Any, Sequence[Any]]:
-        board = _empty(problem, rng, rows, columns, dress)
+        board = _empty(problem, rng, rows, columns, vary)
         laid = _laid(board, rng, dense=True)
         return _round(board, laid), [laid]
 
@@ -118,13 +114,13 @@ def _round(board: TilingBoard, laid: Sequence[Shape]) -> TilingBoard:
     return board._replace(holes=frozenset(everywhere(*board.shape)) - covered)
 
 
-def _empty(cls: type[TilingBoard], rng: Random, rows: int, columns: int, dress: Dress) -> Any:
-    return dress(cls(rows, columns))
+def _empty(cls: type[TilingBoard], rng: Random, rows: int, columns: int, vary: Vary) -> Any:
+    return vary(cls(rows, columns))
 
 
-def _forced(cls: type[TilingBoard], rng: Random, rows: int, columns: int, dress: Dress) -> Any:
+def _forced(cls: type[TilingBoard], rng: Random, rows: int, columns: int, vary: Vary) -> Any:
     """Other pieces than the L-tromino may get a number of uses: the right one, or one too many."""
-    board = _empty(cls, rng, rows, columns, dress)
+    board = _empty(cls, rng, rows, columns, vary)
     if board.features and board.size <= _MOST_JIGSAW_CELLS and rng.random() < 0.4:
         return _jigsaw(board, rng)
     laid = _laid(board, rng, dense=rng.random() < 0.5)
@@ -150,9 +146,9 @@ def _jigsaw(board: TilingBoard, rng: Random) -> TilingBoard:
     return board._replace(pieces=gather(pieces, board.rotations, board.reflections))
 
 
-def _nearly(cls: type[TilingBoard], rng: Random, rows: int, columns: int, dress: Dress) -> Any:
+def _nearly(cls: type[TilingBoard], rng: Random, rows: int, columns: int, vary: Vary) -> Any:
     """One piece has another shape or a forbidden orientation, or a cell or two is changed."""
-    board, dense = _empty(cls, rng, rows, columns, dress), rng.random() < 0.3
+    board, dense = _empty(cls, rng, rows, columns, vary), rng.random() < 0.3
     if rng.random() < 0.4:
         shape = rng.choice(board.pieces).cells
         window = everywhere(rng.randint(2, 3), max(3, len(shape)))
@@ -164,25 +160,25 @@ def _nearly(cls: type[TilingBoard], rng: Random, rows: int, columns: int, dress:
     return board._replace(holes=board.holes ^ changed)
 
 
-def _sparse(cls: type[TilingBoard], rng: Random, rows: int, columns: int, dress: Dress) -> Any:
+def _sparse(cls: type[TilingBoard], rng: Random, rows: int, columns: int, vary: Vary) -> Any:
     """As few holes as leave a multiple of three cells, or three more; corners are likelier."""
     cells = everywhere(rows, columns)
     corners = sorted({(r, c) for r in (0, rows - 1) for c in (0, columns - 1)})
     spots = rng.choice([cells, cells, corners])
     holes = rng.sample(spots, min(len(spots), len(cells) % 3 + rng.choice([0, 3])))
-    return dress(cls(rows, columns, frozenset(holes)))
+    return vary(cls(rows, columns, frozenset(holes)))
 
 
-def _symmetric(cls: type[TilingBoard], rng: Random, rows: int, columns: int, dress: Dress) -> Any:
+def _symmetric(cls: type[TilingBoard], rng: Random, rows: int, columns: int, vary: Vary) -> Any:
     cells = everywhere(rows, columns)
     for _ in range(6):
         holes = nearly_symmetric(rng, rows, columns, set(rng.choices(cells, k=rng.randint(1, 3))))
         if (len(cells) - len(holes)) % 3 == 0:
             break
-    return dress(cls(rows, columns, frozenset(holes)))
+    return vary(cls(rows, columns, frozenset(holes)))
 
 
-def _deficient(cls: type[TilingBoard], rng: Random, rows: int, columns: int, dress: Dress) -> Any:
+def _deficient(cls: type[TilingBoard], rng: Random, rows: int, columns: int, vary: Vary) -> Any:
     """The article's board, about as large as the one asked for."""
     k = min((rows * columns).bit_length() // 2, max(rows, columns).bit_length() - 1)
-    return dress(cls.deficient(k, (rng.randrange(2**k), rng.randrange(2**k))))
+    return vary(cls.deficient(k, (rng.randrange(2**k), rng.randrange(2**k))))

@@ -7,9 +7,8 @@ from random import Random
 import networkx as nx
 import pytest
 
-from compare.search.sequence import Scope, steps
+from compare.search.sources.grids import Grids
 from problems.instance_json import json_text
-from problems.variants import Variant
 from solvetwice import Budget, Domination, InputError, crosscheck, read, solve
 from tests.compare import subtle
 from tests.compare.variant_mistakes import variants
@@ -55,10 +54,10 @@ def test_a_forcing_board_refutes_each_mistake(mistake, rules, distance, side):
     forced = Domination.search_space.generators(Domination)[0]
     wrong = variants.configure(mistake=mistake, max_deterministic_time=0.05)
 
-    def dress(board):
+    def vary(board):
         return board.with_rules(rules).with_options(distance=distance)
 
-    boards = (forced.draw(Domination, Random(seed), side, side, dress) for seed in range(200))
+    boards = (forced.draw(Domination, Random(seed), side, side, vary) for seed in range(200))
     results = ((board, wrong.solve(board, Budget())) for board in boards)
     proofs = (each for each in results if each[1].status in ("optimal", "infeasible"))
     assert any(result.value != solve(board, "classic").value for board, result in proofs)
@@ -68,8 +67,9 @@ def test_the_search_draws_boards_under_every_variant():
     """Some have no solution to build a board round, such as one cell under `total`."""
     words = (*Domination.known_rules, *Domination.known_features)
     every = [frozenset(each) for size in range(4) for each in combinations(words, size)]
-    scope = Scope(Domination, [frozenset(["total"]), *every], Variant(), 6, None, lambda _: True)
-    drawn = [step.instance for step in islice(steps(scope, 0), 3000)]
+    variants = [frozenset(["total"]), *every]
+    grids = Grids(Domination, [Domination.search_space], variants, longest_side=6)
+    drawn = [step.instance for step in islice(grids.steps(), 3000)]
     possible = {each for each in every if not each >= {"directed", "piece"}}
     assert {board.rules | board.features for board in drawn} == possible
 

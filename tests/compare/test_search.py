@@ -12,13 +12,12 @@ import networkx as nx
 import pytest
 
 from compare import catalogue
-from compare.search.sequence import Scope, steps
+from compare.search.sources.grids import Grids
 from formulations.analysis.probing import probe
 from formulations.domination.mip import cover as mip_cover
 from problems.contract.algorithm import counter
 from problems.cut import shapes
 from problems.cut.forcing import lightest
-from problems.variants import Variant
 from solvetwice import (
     Budget,
     Cut,
@@ -102,11 +101,11 @@ def test_a_forcing_board_has_its_split_as_the_optimum():
 def test_every_generator_makes_sound_boards_under_every_rule_and_feature(problem):
     words = [*problem.known_rules, *problem.known_features]
     variants = [frozenset(), *(frozenset([word]) for word in words), frozenset(words)]
-    found = list(islice(steps(Scope(problem, variants, Variant(), 200, None, bool), 1), 1500))
+    found = list(islice(Grids(problem, [problem.search_space], variants, 1).steps(), 1500))
     assert {word for step in found for word in step.instance.rules | step.instance.features} == set(
         words
     )
-    assert max(max(step.shape) for step in found) > 64
+    assert max(max(step.instance.shape or [0]) for step in found) > 64
     for board in (step.instance for step in found):
         assert problem.from_json(board.to_json()).size == board.size
         assert all(1 <= value <= 10_000 for value in getattr(board, "values", {}).values())
