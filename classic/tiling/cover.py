@@ -26,7 +26,7 @@ class _Tree(NamedTuple):
     masks: Integers  # by word, then placement
     items: _Unsigned  # of each placement: its stock, then its cells, padded with a spare item
     sizes: Indices
-    need: Integers  # of each item: the area that a stock has left, or 1 on a uncovered cell
+    need: Integers  # of each item: the area that a stock has left, or 1 on an uncovered cell
     options: Indices  # the live placements of each item, at the newest level
     single: Integers  # the need at which an item takes exactly one more placement
     live: _Unsigned

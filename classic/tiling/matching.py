@@ -1,4 +1,4 @@
-"""Dominoes as a perfect matching."""
+"""Dominoes as a perfect matching. scipy's can take minutes on a 100x100 board with holes."""
 
 import numpy as np
 

@@ -47,7 +47,7 @@ def lookup(problem: type[Problem], name: str) -> dict[str, Method]:
             raise InputError(f"{BRUTE} needs a problem that has a method all_witnesses()")
         return {name: brute.method(problem)}
     if not is_built_in(problem):
-        advice = "give your own" + f", or {BRUTE}" * hasattr(problem, "all_witnesses")
+        advice = f"give your own, or {BRUTE}" if methods(problem) else "give your own"
         raise InputError(f"{name_of(problem)} has no catalogue, so no method {name!r}: {advice}")
     if name == "published":
         return {name: published.program(problem)}

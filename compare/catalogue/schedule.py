@@ -28,7 +28,10 @@ def schedule(
         is_search = (leader.name, rival.name) == ("classic.portfolio", "cpsat.windows")
         if is_search and cells > _HUGE_REGION:
             return [rival, leader]
-        share = _UNDERDOG if is_search else share * (leader.name == "classic.portfolio")
+        if is_search:
+            share = _UNDERDOG
+        elif leader.name != "classic.portfolio":
+            share = _AFTERWARDS
     elif isinstance(instance, Domination):
         blocked = len(instance.blocked) / cells if leader.name == "classic.strips" else None
         if blocked is not None and blocked >= _DENSE and not share:

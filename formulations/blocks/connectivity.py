@@ -86,10 +86,8 @@ def _first_chosen(model: CpModel, chosen: Literals) -> Literals:
     first = {}
     none_yet = _literal(model, True)
     for v, literal in chosen.items():
-        first[v], still_none = (
-            model.new_bool_var(f"first{v!r}"),
-            model.new_bool_var(f"none_to{v!r}"),
-        )
+        first[v] = model.new_bool_var(f"first{v!r}")
+        still_none = model.new_bool_var(f"none_to{v!r}")
         model.add_exactly_one([~none_yet, first[v], still_none])
         model.add_implication(first[v], literal)
         model.add_implication(still_none, ~literal)

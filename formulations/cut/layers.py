@@ -1,6 +1,6 @@
 """A connected part that reaches far from the root has a node in every layer on the way."""
 
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from itertools import pairwise
 
 from formulations.solver_types import CpModel, IntVar
@@ -13,7 +13,7 @@ def add_layers(model: CpModel, cut: Cut, inside: dict[Node, IntVar]) -> None:
 
     They make the LP pay in full for the way to a distant heavy node.
     """
-    _reached(model, inside, _distances(cut), "distance")
+    _reached(model, inside, distances(cut, cut.root, inside), "distance")
     if cut.shape and cut.root == (0, 0):
         rows = _reached(model, inside, {v: v[0] for v in inside}, "row")
         columns = _reached(model, inside, {v: v[1] for v in inside}, "column")
@@ -38,11 +38,12 @@ def _reached(
     return reached
 
 
-def _distances(cut: Cut) -> dict[Node, int]:
-    distance, queue = {cut.root: 0}, [cut.root]
+def distances(cut: Cut, start: Node, within: Container[Node]) -> dict[Node, int]:
+    """The steps from `start` to each node that it reaches through `within`, the nearest first."""
+    distance, queue = {start: 0}, [start]
     for v in queue:
         for u in cut.neighbors(v):
-            if u not in distance:
+            if u in within and u not in distance:
                 distance[u] = distance[v] + 1
                 queue.append(u)
     return distance

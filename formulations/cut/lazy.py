@@ -1,8 +1,9 @@
 """The cut with connectivity added only where a solution breaks it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
+from formulations.cut.layers import distances
 from formulations.cut.sides import ASCENT, FEATURES, add_sides, outside, part
 from formulations.cut.strengthening import SWITCHES, strengthen
 from formulations.engines.cpsat.driver import CpSatMethod
@@ -50,11 +51,9 @@ def lazy(cut: Cut, session: Session, **switches: bool) -> Result:
         if best is not None and len(best) <= bound:
             return Result("optimal", len(best), bound, best)
         if response.status != "optimal":
-            return (
-                Result("feasible", len(best), bound, best)
-                if best
-                else Result("unknown", bound=bound)
-            )
+            if best is None:
+                return Result("unknown", bound=bound)
+            return Result("feasible", len(best), bound, best)
         model.add(sum(inside.values()) >= bound)
         for side, u, v, wall in broken:
             model.add_bool_or([~sides[side][u], ~sides[side][v], *(sides[side][w] for w in wall)])
@@ -68,26 +67,15 @@ def _separators(cut: Cut, inside: set[Node]) -> Iterator[Separator]:
         anchor, unseen = members[0], set(members)
         for start in members:
             if start in unseen:
-                component = _reach(cut, start, unseen)
+                component = distances(cut, start, unseen)
+                unseen.difference_update(component)
                 if start != anchor:
                     wall = _wall(cut, component, anchor)
                     yield from ((side, v, anchor, wall) for v in component)
 
 
-def _wall(cut: Cut, component: list[Node], anchor: Node) -> tuple[Node, ...]:
+def _wall(cut: Cut, component: Iterable[Node], anchor: Node) -> tuple[Node, ...]:
     """A minimal separator: the component's neighbours that the anchor can get next to."""
     fence = dict.fromkeys(u for v in component for u in cut.neighbors(v))
-    beyond = set(_reach(cut, anchor, set(cut.nodes).difference(fence, component)))
+    beyond = distances(cut, anchor, set(cut.nodes).difference(fence, component)).keys()
     return tuple(u for u in fence if not beyond.isdisjoint(cut.neighbors(u)))
-
-
-def _reach(cut: Cut, start: Node, unseen: set[Node]) -> list[Node]:
-    """The nodes that `start` reaches through `unseen`, which loses them."""
-    unseen.remove(start)
-    reached = [start]
-    for v in reached:
-        for u in cut.neighbors(v):
-            if u in unseen:
-                unseen.remove(u)
-                reached.append(u)
-    return reached

@@ -29,10 +29,8 @@ def flow(cut: Cut, model: Model) -> Decoder:
     model.add(inside[cut.root] == 1)
     model.add(sum(inside.values()) <= len(inside) - 1)
     least, most = balanced_sums(cut)
-    total, extent = (
-        sum(cut.values[v] * inside[v] for v in inside),
-        sum(map(abs, cut.values.values())),
-    )
+    total = sum(cut.values[v] * inside[v] for v in inside)
+    extent = sum(map(abs, cut.values.values()))
     model.add(total >= max(least, -extent))
     model.add(total <= min(most, extent))
     model.minimize(sum(inside.values()))
@@ -43,9 +41,8 @@ def flow(cut: Cut, model: Model) -> Decoder:
         rest = {v: 1 - inside[v] for v in inside}
         _supply(model, cut, rest, source, {(u, v): rest[u] for u, v in arcs}, arcs, "rest")
     if "path" not in cut.rules:
-        _supply(
-            model, cut, inside, {cut.root: 1}, {(u, v): inside[u] for u, v in arcs}, arcs, "part"
-        )
+        leaves_part = {(u, v): inside[u] for u, v in arcs}
+        _supply(model, cut, inside, {cut.root: 1}, leaves_part, arcs, "part")
         return part(inside)
     step = {arc: model.new_bool_var(f"step_{name}") for arc, name in arcs.items()}
     for v in inside:

@@ -92,15 +92,15 @@ class _Sweep:
         labels, before = self._labels[window], self._last_label
         bare = self._cells[window] & (labels == 0)
         place = ((s.start - w.start, s.stop - w.start) for s, w in zip(block, window, strict=True))
-        if (look := (len(bare), bare.tobytes(), *place)) in self._blocks:
-            kept, pieces, count = self._blocks[look]
+        if (surroundings := (len(bare), bare.tobytes(), *place)) in self._blocks:
+            kept, pieces, count = self._blocks[surroundings]
             labels[kept] = pieces + before
             self._last_label += count
             return "optimal"
         status = self._attempt(block, _LOOK_AHEAD, lift=False)
         if status == "optimal" and self._answers is not None:
             kept = labels > before
-            self._blocks[look] = kept, labels[kept] - before, self._last_label - before
+            self._blocks[surroundings] = kept, labels[kept] - before, self._last_label - before
         return status
 
     def _attempt(self, block: Box, margin: int, lift: bool) -> Status:
@@ -147,9 +147,8 @@ class _Sweep:
         response = self._session.solve(model, max_deterministic_time=effort)
         pieces = np.zeros(roles.shape, dtype=np.int64)
         if response.status == "optimal":
-            for label, placement in enumerate(
-                (p for p in used if response.solver.value(used[p])), 1
-            ):
+            laid = [p for p in used if response.solver.value(used[p])]
+            for label, placement in enumerate(laid, start=1):
                 for cell in placement:
                     pieces[cell] = label
         return response.status, pieces
@@ -163,7 +162,6 @@ def _grown(box: Box, margin: int) -> Box:
 def _mask(box: Box, window: Box, like: NDArray[np.bool_]) -> NDArray[np.bool_]:
     """Which cells of the window are in the box."""
     mask = np.zeros_like(like)
-    mask[
-        tuple(slice(s.start - w.start, s.stop - w.start) for s, w in zip(box, window, strict=True))
-    ] = True
+    sides = (slice(s.start - w.start, s.stop - w.start) for s, w in zip(box, window, strict=True))
+    mask[tuple(sides)] = True
     return mask

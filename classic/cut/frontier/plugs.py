@@ -17,17 +17,9 @@ from numba.cpython.unsafe.numbers import trailing_zeros
 
 from classic.cut.arrays import Arrays
 from classic.cut.frontier.order import SLOT_BITS, Step
-from classic.cut.frontier.states import (
-    CLOSED,
-    DEAD,
-    SLOTS,
-    component,
-    intern,
-    joined,
-    released,
-    table_for,
-)
+from classic.cut.frontier.states import CLOSED, DEAD, SLOTS, component, joined, released, table_for
 from classic.cut.sums import IN, OUT
+from classic.hashing import intern
 from classic.jit import inline, kernel
 
 CHOICES = 4

@@ -10,8 +10,8 @@ from numba.cpython.unsafe.numbers import trailing_zeros
 
 from classic.cut.frontier.order import SLOT_BITS
 from classic.cut.sums import IN, OPEN, OUT
-from classic.hashing import home_slot, next_slot
-from classic.jit import inline, kernel
+from classic.hashing import VACANT, intern
+from classic.jit import kernel
 
 DEAD = -1  # in place of a child: no cut goes that way
 EMPTY = (2**60 - 1, 0)
@@ -117,15 +117,4 @@ def table_for(entries: int) -> np.ndarray:
     size = 2
     while size < 2 * entries:
         size *= 2
-    return np.full(size, -1, np.int32)
-
-
-@inline
-def intern(table: np.ndarray, pairs: np.ndarray, count: int, first: int, second: int) -> int:
-    """The index of a pair among the first `count`; a new one is put at `count`."""
-    at = home_slot(first, second, len(table))
-    while table[at] >= 0 and (pairs[table[at], 0] != first or pairs[table[at], 1] != second):
-        at = next_slot(at, len(table))
-    if table[at] < 0:
-        table[at], pairs[count, 0], pairs[count, 1] = count, first, second
-    return table[at]
+    return np.full(size, VACANT, np.int32)

@@ -4,7 +4,8 @@ from collections import deque
 
 import numpy as np
 
-from classic.cut.frontier.pairs import CHOICES, Pair
+from classic.cut.frontier.pairs import Pair
+from classic.cut.frontier.plugs import CHOICES
 from classic.cut.frontier.sumsets import SumSets, column_words, fill, lay_out, new_ring
 from classic.cut.frontier.windows import find_windows
 from problems import Budget

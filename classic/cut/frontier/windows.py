@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from classic.cut.frontier.pairs import CHOICES, Pair
+from classic.cut.frontier.pairs import Pair
+from classic.cut.frontier.plugs import CHOICES
 from classic.cut.frontier.states import DEAD
 from classic.jit import kernel
 from problems import Budget

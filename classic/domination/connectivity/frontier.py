@@ -5,16 +5,10 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from classic.domination.connectivity.states import (
-    DEAD,
-    MOST_OPEN_DEMANDS,
-    MOST_SLOTS,
-    SKIP,
-    TAKE,
-    Step,
-    expand,
-)
+from classic.domination.connectivity.states import MOST_OPEN_DEMANDS, MOST_SLOTS, Step, expand
 from classic.domination.graph.network import Network
+from classic.domination.paths import DEAD, SKIP, TAKE, each_path
+from classic.hashing import VACANT
 from classic.incumbent import Incumbent
 from classic.sparse import Flags, Indices, Lists, components
 from classic.turns import Steps
@@ -56,7 +50,7 @@ class Frontier:
                 self.budget.require(_BYTES_A_STATE * len(states))
             children = np.empty((len(states), 2), np.int32)
             following, count = np.empty((2 * len(states), 2), np.int64), 0
-            table = np.zeros(2 ** (3 * len(states)).bit_length(), np.int32)
+            table = np.full(2 ** (3 * len(states)).bit_length(), VACANT, np.int32)
             for first in range(0, len(states), _STATES_A_SLICE):
                 part = slice(first, first + _STATES_A_SLICE)
                 count = expand(states[part], step, children[part], following, table, count)
@@ -79,16 +73,11 @@ class Frontier:
 
     def placements(self) -> Iterator[Flags]:
         """Each optimal placement, once `optimise` has found one."""
-        chosen = np.zeros(self.net.size, np.bool_)
-        stack = [(0, 0, TAKE), (0, 0, SKIP)]
-        while stack:
-            depth, state, choice = stack.pop()
-            if (child := int(self._layers[depth][state, choice])) != DEAD:
-                chosen[self._steps[depth].vertex] = choice == TAKE
-                if depth == len(self._steps) - 1:
-                    yield chosen.copy()
-                else:
-                    stack += [(depth + 1, child, TAKE), (depth + 1, child, SKIP)]
+        vertices = np.array([step.vertex for step in self._steps])
+        for taken in each_path(self._layers):
+            chosen = np.zeros(self.net.size, np.bool_)
+            chosen[vertices] = taken
+            yield chosen
 
     def count(self) -> Steps[int]:
         yield from self.optimise()

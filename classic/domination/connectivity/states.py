@@ -6,13 +6,12 @@ than the lowest slot of the piece's connected component. `covered` has a bit for
 
 from typing import NamedTuple
 
-from classic.hashing import home_slot, next_slot
+from classic.domination.paths import DEAD, TAKE
+from classic.hashing import intern
 from classic.jit import kernel, subroutine
 from classic.sparse import Indices, Integers
 
 MOST_SLOTS, MOST_OPEN_DEMANDS = 15, 63
-SKIP, TAKE = range(2)
-DEAD = -1  # in place of a state: no placement goes that way
 
 _LABELS, _COVERED = range(2)
 _LABEL_BITS, _LABEL_MASK = 4, 0xF
@@ -35,7 +34,7 @@ def expand(
     states: Integers, step: Step, children: Indices, following: Integers, table: Indices, count: int
 ) -> int:
     """Fill in each state's two children. New ones join the `count` states of `following`, and the
-    hash table that holds 1 + their positions. Returns the new count."""
+    hash table that holds their positions. Returns the new count."""
     for i in range(len(states)):
         for choice in range(2):
             children[i, choice] = DEAD
@@ -44,20 +43,9 @@ def expand(
                 continue
             covered &= ~step.closing
             labels = _relabelled(states[i, _LABELS], step, choice)
-            if labels == DEAD:
-                continue
-            entry = home_slot(labels, covered, len(table))
-            child = table[entry] - 1
-            while child >= 0 and (
-                following[child, _LABELS] != labels or following[child, _COVERED] != covered
-            ):
-                entry = next_slot(entry, len(table))
-                child = table[entry] - 1
-            if child < 0:
-                following[count, _LABELS], following[count, _COVERED] = labels, covered
-                child, table[entry] = count, count + 1
-                count += 1
-            children[i, choice] = child
+            if labels != DEAD:
+                children[i, choice] = child = intern(table, following, count, labels, covered)
+                count = max(count, child + 1)
     return count
 
 

@@ -156,17 +156,17 @@ class Driver:
         reduced = finish(reduce(network_of(board, budget), keep_ties=True), budget)
         if reduced is None:
             return
-        chosen, wheels = reduced[0].copy(), []
+        chosen, cycles = reduced[0].copy(), []
         for component in _Reduced(*reduced, budget):
             solvers = self._solvers(component, budget, ties=True)
             solver = finish(race(*((each.optimise(), each.share) for each in solvers)), budget)
             if component.incumbent.solution is None:
                 return
-            wheels.append(_wheel(solver, component.vertices, chosen))
-            next(wheels[-1])
-        # An odometer: a wheel that comes round to its start moves the next one on.
+            cycles.append(_cycle(solver, component.vertices, chosen))
+            next(cycles[-1])
+        # As in an odometer, a cycle that comes round to its start moves the next one on.
         yield nodes_of(board, reduced[0] | chosen)
-        while any(next(wheel) for wheel in wheels):
+        while any(next(cycle) for cycle in cycles):
             yield nodes_of(board, reduced[0] | chosen)
 
 
@@ -176,7 +176,7 @@ def _take_turn(incumbent: Incumbent, steps: Steps[object], budget: Budget) -> No
         work += next(steps, _TURN)
 
 
-def _wheel(solver: _Solver, vertices: Indices, chosen: Flags) -> Iterator[bool]:
+def _cycle(solver: _Solver, vertices: Indices, chosen: Flags) -> Iterator[bool]:
     """Put a component's placements into `chosen`, round and round. Yields False on the first."""
     while True:
         for i, placement in enumerate(solver.placements()):

@@ -78,6 +78,7 @@ def _assignment(costs: Integers, budget: Budget) -> Integers:
 
     The Hungarian method: each row enters along a shortest augmenting path, and potentials keep
     all reduced costs non-negative. If a blocked cell is needed, just that cell is returned.
+    scipy's would work in floats, which are not exact for the largest weights.
     """
     height, width = costs.shape
     row_of, column_of = np.full(width, -1), np.full(height, -1)

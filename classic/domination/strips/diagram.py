@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from classic.domination.paths import each_path
 from classic.domination.strips.frontier import first_list, link
 from classic.domination.strips.sweep import Sweep
 
@@ -38,18 +39,7 @@ class Diagram:
 
     def placements(self) -> Iterator[np.ndarray]:
         """Each path in turn, depth first. The same array is used for all of them."""
-        pieces = np.zeros(len(self._arcs), np.bool_)
-        stack = [(0, 0, move) for move in (0, 1)]
-        while stack:
-            cell, state, move = stack.pop()
-            state = self._arcs[cell].item(state, move)
-            if state < 0:
-                continue
-            pieces[cell] = move
-            if cell + 1 == len(pieces):
-                yield pieces.reshape(self._shape)
-            else:
-                stack += (cell + 1, state, 0), (cell + 1, state, 1)
+        return (taken.reshape(self._shape) for taken in each_path(self._arcs))
 
     def _trim(self) -> None:
         """Drop the frontiers that lead nowhere, which are most of them."""
