@@ -7,10 +7,10 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from classic.connectivity import DEAD
 from classic.sparse import Flags, Indices
 
 SKIP, TAKE = range(2)
-DEAD = -1
 
 
 def each_path(layers: list[Indices]) -> Iterator[Flags]:

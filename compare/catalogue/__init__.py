@@ -5,25 +5,7 @@ from typing import TYPE_CHECKING
 from compare.lazy import lazy_attributes
 
 if TYPE_CHECKING:
-    from compare.catalogue.index import (
-        PROBLEMS,
-        SIDES,
-        changes_checker,
-        is_built_in,
-        lookup,
-        methods,
-        references,
-        stages,
-    )
+    from compare.catalogue.index import *  # noqa: F403
 
-__all__ = [
-    "PROBLEMS",
-    "SIDES",
-    "changes_checker",
-    "is_built_in",
-    "lookup",
-    "methods",
-    "references",
-    "stages",
-]
-__getattr__ = lazy_attributes(__name__, {"compare.catalogue.index": " ".join(__all__)})
+_NAMES = "PROBLEMS SIDES changes_checker is_built_in lookup methods references stages"
+__getattr__ = lazy_attributes(__name__, {"compare.catalogue.index": _NAMES})

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from classic.connectivity import DEAD
 from classic.cut.frontier.diagram import Diagram
-from classic.cut.frontier.states import DEAD
 from classic.cut.sums import IN, OUT
 from classic.jit import inline, kernel
 from problems import Budget

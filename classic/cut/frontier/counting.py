@@ -2,9 +2,9 @@
 
 import numpy as np
 
+from classic.connectivity import DEAD
 from classic.cut.frontier.bounds import Bounds
 from classic.cut.frontier.diagram import Diagram
-from classic.cut.frontier.states import DEAD
 from classic.cut.sums import IN, OUT
 from problems import Budget
 

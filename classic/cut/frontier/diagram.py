@@ -7,10 +7,11 @@ from itertools import pairwise
 
 import numpy as np
 
+from classic.connectivity import ALL_FREE, DEAD
 from classic.cut.arrays import Arrays
 from classic.cut.frontier import plugs
 from classic.cut.frontier.order import Step
-from classic.cut.frontier.states import DEAD, EMPTY, expand, merge
+from classic.cut.frontier.states import expand, merge
 from classic.cut.sums import IN, OPEN, OUT
 from problems import Budget
 
@@ -50,7 +51,7 @@ def build(
     One path may leave the rest empty: the sizes that are searched rule it out.
     """
     layers = []
-    states, total = np.array([EMPTY], np.int64), 0
+    states, total = np.array([(ALL_FREE, 0)], np.int64), 0
     wiring = plugs.Wiring.of(steps, board) if board.path_only else None
     for step in steps:
         total += len(states)

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import NamedTuple
 
+from classic.connectivity import SLOT_BITS
 from problems import Cut
 
 MOST_NODES = 10_000
 GRID_WIDTH = 13
 GRAPH_WIDTH = 11  # nodes of a graph's frontier are seldom neighbours, so they have more states
-SLOT_BITS = 4
 
 _EFFORT = 1500  # starts times nodes, for the greedy orders
 _MOST_CANDIDATES = 64  # for one step of a greedy order, or a star would take quadratic time

@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from classic.connectivity import DEAD
 from classic.cut.frontier.diagram import Diagram
 from classic.cut.frontier.plugs import CHOICES
-from classic.cut.frontier.states import DEAD
 
 # A sweep takes a pair of layers and a layer of paths alike, so both have CHOICES children.
 _SIDES = np.array([[0, 0], [0, 1], [1, 0], [1, 1]])  # of the two nodes, for each choice

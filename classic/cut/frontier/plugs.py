@@ -15,9 +15,10 @@ from typing import NamedTuple
 import numpy as np
 from numba.cpython.unsafe.numbers import trailing_zeros
 
+from classic.connectivity import CLOSED, DEAD, SLOT_BITS, SLOTS, component, joined, released
 from classic.cut.arrays import Arrays
-from classic.cut.frontier.order import SLOT_BITS, Step
-from classic.cut.frontier.states import CLOSED, DEAD, SLOTS, component, joined, released, table_for
+from classic.cut.frontier.order import Step
+from classic.cut.frontier.states import table_for
 from classic.cut.sums import IN, OUT
 from classic.hashing import intern
 from classic.jit import inline, kernel

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from classic.connectivity import DEAD
 from classic.cut.frontier.bounds import Bounds, admits
 from classic.cut.frontier.diagram import Diagram
-from classic.cut.frontier.states import DEAD
 from classic.cut.sums import IN, OUT
 from classic.hashing import home_slot
 from classic.jit import kernel

@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from classic.connectivity import DEAD
 from classic.cut.frontier.pairs import Pair
-from classic.cut.frontier.states import DEAD
 from classic.cut.frontier.windows import FIRST, LAST
 from classic.jit import inline, kernel
 

@@ -2,9 +2,9 @@
 
 import numpy as np
 
+from classic.connectivity import DEAD
 from classic.cut.frontier.pairs import Pair
 from classic.cut.frontier.plugs import CHOICES
-from classic.cut.frontier.states import DEAD
 from classic.jit import kernel
 from problems import Budget
 

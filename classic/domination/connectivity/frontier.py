@@ -5,9 +5,10 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from classic.domination.connectivity.states import MOST_OPEN_DEMANDS, MOST_SLOTS, Step, expand
+from classic.connectivity import ALL_FREE, DEAD, MOST_SLOTS, SLOT_BITS
+from classic.domination.connectivity.states import Step, expand
 from classic.domination.graph.network import Network
-from classic.domination.paths import DEAD, SKIP, TAKE, each_path
+from classic.domination.paths import SKIP, TAKE, each_path
 from classic.hashing import VACANT
 from classic.incumbent import Incumbent
 from classic.sparse import Flags, Indices, Lists, components
@@ -15,6 +16,7 @@ from classic.turns import Steps
 from problems import Budget, LimitReached
 
 _NO_WAY = 2**62  # above the weight of any placement
+_MOST_OPEN_DEMANDS = 63
 _STATES_A_SLICE = 2**16
 _BYTES_A_STATE = 80  # while its children are made
 _LAYERS_A_CHECK = 256
@@ -44,7 +46,7 @@ class Frontier:
 
     def _build(self) -> Steps[int]:
         """Returns the number of states at the end: one if there is a placement."""
-        states, layers = np.zeros((1, 2), np.int64), []  # which are freed at a memory limit
+        states, layers = np.array([[ALL_FREE, 0]]), []  # which are freed at a memory limit
         for i, step in enumerate(self._steps):
             if len(states) > _STATES_A_SLICE or i % _LAYERS_A_CHECK == 0:
                 self.budget.require(_BYTES_A_STATE * len(states))
@@ -112,7 +114,7 @@ def _best_plan(net: Network, adjacent: Lists) -> Steps[list[Step]]:
 def _plan(net: Network, adjacent: Lists, order: list[int]) -> Steps[tuple[list[Step], float]]:
     """The steps of an order, and a rough guess at their states: infinite if it is too wide."""
     neighbours_left, coverers_left = adjacent.lengths(), net.coverers.lengths()
-    slots, bits = _Places(MOST_SLOTS), _Places(MOST_OPEN_DEMANDS)
+    slots, bits = _Places(MOST_SLOTS, SLOT_BITS), _Places(_MOST_OPEN_DEMANDS, 1)
     steps, states = [], 0.0
     for vertex in order:
         neighbours, demands = adjacent.of(vertex).tolist(), net.covers.of(vertex).tolist()
@@ -122,7 +124,7 @@ def _plan(net: Network, adjacent: Lists, order: list[int]) -> Steps[tuple[list[S
         states += 2.0 ** len(slots.held) * 1.3 ** len(bits.held)
         np.subtract.at(neighbours_left, neighbours, 1)  # arcs both ways list a neighbour twice
         coverers_left[demands] -= 1
-        slot, touching, covers = slots.held[vertex], slots.mask(decided), bits.mask(demands)
+        slot, touching, covers = slots.mask([vertex]), slots.mask(decided), bits.mask(demands)
         leaving = slots.release([v for v in {vertex, *decided} if not neighbours_left[v]])
         closing = bits.release([demand for demand in demands if not coverers_left[demand]])
         steps.append(Step(vertex, slot, touching, leaving, covers, closing))
@@ -133,9 +135,9 @@ def _plan(net: Network, adjacent: Lists, order: list[int]) -> Steps[tuple[list[S
 class _Places:
     """Positions in a word, which vertices hold for a time."""
 
-    def __init__(self, count: int) -> None:
+    def __init__(self, count: int, bits_each: int) -> None:
         self.held: dict[int, int] = {}
-        self._free = list(reversed(range(count)))
+        self._free = list(reversed(range(0, count * bits_each, bits_each)))
 
     def assign(self, vertices: list[int]) -> bool:
         """Give one to each vertex that has none; False if there are too few."""
