@@ -12,6 +12,7 @@ import numpy as np
 from problems import InputError, Problem
 from problems.arguments import integer
 from problems.errors import brief
+from problems.instance_json import witness_types
 from problems.limits import require_at_most
 from problems.problem import small_picture
 from problems.schema import plain
@@ -197,6 +198,7 @@ class Run:
             "value": self.value,
             "bound": self.bound,
             "witness": self.witness if keeps_array else plain(self.witness),
+            **witness_types(self.instance, self.witness),
             "seconds": {part: round(seconds, 6) for part, seconds in self.seconds.items()},
             "peak_mb": round(self.peak_mb, 2),
             "fault": self.fault,

@@ -3,9 +3,11 @@
 from collections.abc import Sequence
 from typing import Any
 
+from problems.boards.board import Board
 from problems.errors import InputError
 from problems.files import documents
 from problems.files.instances import sources
+from problems.instance_json import witness_from_json
 from problems.problem import Problem
 
 
@@ -16,18 +18,24 @@ def read_witnesses(path: str, instances: Sequence[Problem]) -> list[tuple[Any, A
     witness in the problem's own text form.
     """
     source = sources(path)[0]
-    claims: list[tuple[Any, Any]] = []
     with source.at(1):
         if not documents.looks_like_json(source):
-            claims.append((instances[0].parse_witness(source), None))
+            records = [(1, {"witness": instances[0].parse_witness(source)})]
         else:
-            for line, value in documents.documents(source):
-                if not isinstance(value, dict):
-                    claims.append((value, None))
-                elif value.get("witness") is None:
-                    raise source.error(line, "there is no witness here, so nothing to verify")
-                else:
-                    claims.append((value["witness"], value.get("value")))
-        if len(claims) != len(instances):
-            raise InputError(f"found {len(claims)} witnesses for {len(instances)} instances")
+            records = list(documents.documents(source))
+        if len(records) != len(instances):
+            raise InputError(f"found {len(records)} witnesses for {len(instances)} instances")
+    claims = []
+    for (line, record), instance in zip(records, instances, strict=True):
+        with source.at(line):
+            claims.append(_claim(instance, record))
     return claims
+
+
+def _claim(instance: Problem, record: Any) -> tuple[Any, Any]:
+    """A witness of a user's own problem may be a dict too."""
+    if not isinstance(record, dict) or not ("witness" in record or isinstance(instance, Board)):
+        record = {"witness": record}
+    if record.get("witness") is None:
+        raise InputError("there is no witness here, so nothing to verify")
+    return witness_from_json(instance, record), record.get("value")

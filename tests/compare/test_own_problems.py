@@ -216,7 +216,7 @@ def test_a_built_in_board_can_be_replayed():
     assert eval(replay.removesuffix(")") + ", shrink_time=0)").outcomes[0].blamed == ("published",)
 
 
-def test_a_class_of_the_first_release_behaves_as_it_did(cli, write):
+def test_a_class_with_its_own_shrinker_on_the_command_line(cli, write):
     purse = write("a.json", '{"version": 1, "problem": "change", "coins": [1, 3, 4], "amount": 6}')
     file = coins.__file__
     check = ["check", f"{file}:Change", purse, "-m", f"{file}:integers", "-m"]
