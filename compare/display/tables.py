@@ -1,7 +1,7 @@
 """The report of a cross-check: its table, its counterexamples and its summary."""
 
 import textwrap
-from collections.abc import Container, Sequence
+from collections.abc import Container, Iterable, Sequence
 from itertools import zip_longest
 
 from rich.console import Console
@@ -10,6 +10,7 @@ from rich.text import Text
 from compare.outcomes import Counterexample, Outcome
 from compare.runs import Run
 from compare.verdicts import EXIT_STATUS
+from problems.boards.board import Board
 from problems.boards.rectangles import extent
 from problems.drawing.text import drawing, one_line, printable
 from problems.problem import small_picture
@@ -18,16 +19,15 @@ _COLOURS = {"agree": "green", "inconclusive": "yellow"}
 _SHOW_ALL_UP_TO = 40
 _MOST_ODD_ONES = 5
 _LONGEST_WITNESS = 70  # characters
-_HEADINGS = ("board", "method", "answer", "build ms", "solve ms", "ratio", "verdict")
+_HEADINGS = ("instance", "method", "answer", "build ms", "solve ms", "ratio", "verdict")
 
 
 def outcome_lines(console: Console, everything: Sequence[Outcome], every_board: bool) -> list[Text]:
     """The table of runs, and the reasons for verdicts that have no counterexample."""
     outcomes = everything
     if abridged := len(outcomes) > _SHOW_ALL_UP_TO and not every_board:
-        odd = [o for o in outcomes if o.verdict != "agree" and not o.skipped]
-        outcomes = sorted(odd, key=lambda o: o.verdict == "inconclusive")[:_MOST_ODD_ONES]
-    rows = [row for outcome in outcomes for row in board_rows(outcome)]
+        outcomes = _worst_few(o for o in outcomes if o.verdict != "agree" and not o.skipped)
+    rows = [row for outcome in outcomes for row in _instance_rows(outcome)]
     rows += _total_rows(everything) if abridged else []
     return [*runs_table(console, rows), *reason_lines(outcomes)]
 
@@ -38,9 +38,16 @@ def reason_lines(outcomes: Sequence[Outcome]) -> list[Text]:
     for outcome in outcomes:
         if outcome.reason and not outcome.counterexample:
             unexplained.setdefault(outcome.reason, outcome)
-    first = sorted(unexplained.values(), key=lambda o: o.verdict == "inconclusive")
-    names = ((f"{o.name} {extent(o.instance)}".strip(), o.reason) for o in first[:_MOST_ODD_ONES])
-    return [_line(f"{name}: ").append(printable(reason)) for name, reason in names]
+    first = _worst_few(unexplained.values())
+    return [_line(f"{_name(outcome)}: ").append(printable(outcome.reason)) for outcome in first]
+
+
+def _worst_few(outcomes: Iterable[Outcome]) -> list[Outcome]:
+    return sorted(outcomes, key=lambda outcome: outcome.verdict == "inconclusive")[:_MOST_ODD_ONES]
+
+
+def _name(outcome: Outcome) -> str:
+    return f"{outcome.name} {extent(outcome.instance)}".strip()
 
 
 def print_lines(console: Console, lines: Sequence[Text]) -> None:
@@ -52,20 +59,13 @@ def table(
     rows: Sequence[Sequence[str]], headings: Sequence[str], right: Container[int] = ()
 ) -> list[Text]:
     """Aligned columns that are never wrapped or cut, so that they can be searched and pasted."""
-    cells = [[_line(cell) for cell in row] for row in (headings, *rows)]
-    widths = [max(cell.cell_len for cell in column) for column in zip(*cells, strict=True)]
-    for row in cells:
-        for i, cell in enumerate(row):
-            cell.align("right" if i in right else "left", widths[i])
-    lines = [Text("  ").join(row) for row in cells]
-    for line in lines:
-        line.rstrip()
+    lines = _aligned([[_line(cell) for cell in row] for row in (headings, *rows)], "  ", right)
     lines[0].stylize("bold")
     return lines
 
 
 def runs_table(console: Console, rows: Sequence[Sequence[str]]) -> list[Text]:
-    """Where the terminal is too narrow, each board and its verdict get a line of their own."""
+    """Where the terminal is too narrow, each instance and its verdict get a line of their own."""
     heading, *lines = table(rows, _HEADINGS, right=range(2, 6))
     if max(line.cell_len for line in (heading, *lines)) > console.width:
         heading, *runs = table(
@@ -80,14 +80,14 @@ def runs_table(console: Console, rows: Sequence[Sequence[str]]) -> list[Text]:
     return [heading, *lines]
 
 
-def board_rows(outcome: Outcome) -> list[list[str]]:
+def _instance_rows(outcome: Outcome) -> list[list[str]]:
     """A row for each run. The ratio is its time over that of the fastest run with a proof."""
     fastest = min((run.wall for run in outcome.runs if run.proved), default=0.0)
     rows = [
         ["", run.method, run.caption, *_timings([run], fastest if run.proved else 0), ""]
         for run in outcome.runs
     ] or [[""] * len(_HEADINGS)]
-    rows[0][0], rows[0][-1] = f"{outcome.name} {extent(outcome.instance)}".strip(), outcome.verdict
+    rows[0][0], rows[0][-1] = _name(outcome), outcome.verdict
     return rows
 
 
@@ -122,20 +122,18 @@ def _timings(runs: Sequence[Run], fastest: float) -> list[str]:
 
 
 def counterexample_lines(console: Console, found: Counterexample) -> list[Text]:
-    panels, is_drawn = [], not repr(found.instance).startswith("<")  # or else in the title
+    panels, is_shown = [], not isinstance(found.instance, Board)  # any other is in the title
     for run in found.runs:
         picture = small_picture(found.instance, run.witness)
         lines = drawing(picture, console.width, console.options.ascii_only)
-        is_drawn |= bool(lines)
+        is_shown |= bool(lines)
         if not lines and run.witness is not None:
             lines = [_line(one_line(repr(run.witness), _LONGEST_WITNESS))]
         panels.append([_line(f"{run.method}: {run.caption}", "bold"), *lines])
-    widths = [max(line.cell_len for line in panel) + 4 for panel in panels]
-    if sum(widths) - 4 > console.width:
+    body = _aligned(list(zip_longest(*panels, fillvalue=Text())), "    ")
+    if max((line.cell_len for line in body), default=0) > console.width:
         body = [line for panel in panels for line in panel]
-    else:
-        body = [_beside(row, widths) for row in zip_longest(*panels, fillvalue=Text())]
-    if not is_drawn:
+    if not is_shown:
         body.append(Text(printable(found.text.strip()[:2000])))
     words = printable(found.explanation).splitlines()
     if console.is_terminal:
@@ -148,9 +146,14 @@ def _line(text: str, style: str = "") -> Text:
     return Text(printable(text).replace("\n", "\\n"), style)
 
 
-def _beside(row: Sequence[Text], widths: Sequence[int]) -> Text:
-    line = Text()
-    for part, width in zip(row, widths, strict=True):
-        line.append_text(part).append(" " * (width - part.cell_len))
-    line.rstrip()
-    return line
+def _aligned(rows: Sequence[Sequence[Text]], gap: str, right: Container[int] = ()) -> list[Text]:
+    """rich's own table would wrap or cut a line, and is slow over thousands of them."""
+    widths = [max(cell.cell_len for cell in column) for column in zip(*rows, strict=True)]
+    lines = []
+    for row in rows:
+        cells = [cell.copy() for cell in row]
+        for i, cell in enumerate(cells):
+            cell.align("right" if i in right else "left", widths[i])
+        lines.append(Text(gap).join(cells))
+        lines[-1].rstrip()
+    return lines

@@ -8,7 +8,6 @@ import functools
 import hashlib
 import inspect
 import os
-import re
 from collections.abc import Iterator
 from itertools import chain
 from pathlib import Path
@@ -90,7 +89,10 @@ def _parts(value: Any) -> list[Any]:
         return [value.__name__, *(_members(value) if is_users_module(value) else ())]
     if isinstance(value, type):
         if type(value).__name__ == "JitClassType":  # numba derives it from the user's class
-            return [str(vars(value)["class_type"].struct), *value.__bases__]
+            return [
+                [(k, v.name) for k, v in vars(value)["class_type"].struct.items()],
+                *value.__bases__,
+            ]
         return [*(_members(value) if _is_users(value) else _title(value)), *value.__bases__]
     if isinstance(value, FunctionType):
         return _function_parts(value)
@@ -116,7 +118,8 @@ def _parts(value: Any) -> list[Any]:
 
 
 def _function_parts(function: FunctionType) -> list[Any]:
-    closure = [cell.cell_contents for cell in function.__closure__ or () if _is_set(cell)]
+    # A cell that has not been set yet equals a new one.
+    closure = [cell.cell_contents for cell in function.__closure__ or () if cell != CellType()]
     bound = [function.__defaults__, function.__kwdefaults__, *closure]
     if not _is_users(function):
         return [*_title(function), *(bound if "<locals>" in function.__qualname__ else ())]
@@ -134,13 +137,12 @@ def _method_parts(method: Any) -> list[Any]:
 
 
 def _state(value: Any) -> list[Any]:
-    """What a pickle would hold. A repr may leave out anything, so it is the last resort."""
+    """What a pickle would hold, or else its attributes."""
     try:
         reducer = copyreg.dispatch_table.get(type(value))
         reduced = reducer(value) if reducer else value.__reduce_ex__(4)
     except Exception:  # a class refuses to be pickled with any exception that it likes
-        shown = re.sub(r"0x[0-9a-f]+", "", repr(value))
-        return [type(value), shown, _uncached(value, getattr(value, "__dict__", None))]
+        return [type(value), _uncached(value, getattr(value, "__dict__", None))]
     if isinstance(reduced, str):
         return [type(value), reduced]
     maker, arguments, state, items, pairs = (*reduced, None, None, None)[:5]
@@ -198,7 +200,3 @@ def _imported_within(code: CodeType) -> list[str]:
 def _names(code: CodeType) -> list[str]:
     inner = (constant for constant in code.co_consts if isinstance(constant, CodeType))
     return [*code.co_names, *(name for each in inner for name in _names(each))]
-
-
-def _is_set(cell: CellType) -> bool:
-    return not repr(cell).endswith(": empty>")

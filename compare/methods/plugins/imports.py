@@ -7,7 +7,7 @@ import shutil
 import sys
 import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from types import ModuleType
@@ -100,11 +100,16 @@ def _folder_with(folder: Path, helpers: Helpers) -> Path:
     files = {folder / name: source for name, source in helpers}
     if all(file.is_file() and file.read_bytes() == source for file, source in files.items()):
         return folder
+    return temporary_copy(helpers)
+
+
+def temporary_copy(files: Iterable[tuple[str, bytes]]) -> Path:
     copy = Path(tempfile.mkdtemp(prefix="solvetwice-"))
     atexit.register(shutil.rmtree, copy, ignore_errors=True)
-    for name, source in helpers:
+    for name, source in files:
         (copy / name).parent.mkdir(parents=True, exist_ok=True)
         (copy / name).write_bytes(source)
+        (copy / name).chmod(0o700)  # it may be a program
     return copy
 
 

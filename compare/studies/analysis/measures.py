@@ -7,7 +7,6 @@ from pandas import DataFrame
 
 from compare.runs import Run
 from compare.studies.analysis.results import Results
-from compare.studies.store.bulk import in_bulk
 from compare.studies.store.records import LARGEST, Store
 
 COUNTS = ("variables", "constraints", "nonzeros", "nodes", "conflicts")
@@ -34,7 +33,6 @@ def relative_gap(value: float | None, bound: float | None, sense: int) -> float 
     return min(1.0, distance / scale) if distance > _NOISE else 0.0
 
 
-@in_bulk()
 def measure(results: Results, store: Store) -> Measures:
     numbers, best = store.numbers(), _best_values(results)
     derived = {}

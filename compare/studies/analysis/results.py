@@ -9,7 +9,6 @@ from pandas import DataFrame
 from compare import verdicts
 from compare.runs import Run
 from compare.studies.analysis.suites import SuiteResults, ending
-from compare.studies.store.bulk import in_bulk
 from compare.studies.store.database import PathLike
 from compare.studies.store.records import Plan, Store, read_store
 from compare.studies.store.setups import Setup
@@ -28,7 +27,6 @@ class Results:
     A run that is kept has an earlier `setup` than its `planned_setup`.
     """
 
-    @in_bulk()
     def __init__(self, store: Store) -> None:
         self.plan, self.setups, self.hosts = store.plan(), store.setups(), store.hosts()
         self.digests, stored = store.digests(), store.runs()

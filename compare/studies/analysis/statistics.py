@@ -110,7 +110,7 @@ def performance_ratios(times: Times) -> Times:
 
 
 def profile(ratios: Times) -> tuple[Times, Times]:
-    """The steps of a performance profile: factors from 1, and the share of runs within each."""
+    """Factors from 1, and the share of all runs within each. An ECDF would always end at 1."""
     finite = ascending(ratios)
     factors = np.union1d(finite, [1.0])
     return factors, np.searchsorted(finite, factors, side="right") / ratios.size

@@ -68,9 +68,14 @@ class SuiteResults:
             runs.groupby("member").id.transform("size") == len(self.setups) * len(self.seeds)
         ]
         self.complete = [self.members[position] for position in runs.member.unique()]
+        rows = runs.groupby("method").indices
         self.methods = {
             name: MethodResults(
-                name, flags.get(number, ""), runs[runs.method == name], len(self.seeds), self.limit
+                name,
+                flags.get(number, ""),
+                runs.iloc[rows.get(name, [])],
+                len(self.seeds),
+                self.limit,
             )
             for name, number in planned.methods.items()
         }

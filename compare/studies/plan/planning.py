@@ -11,7 +11,6 @@ from compare import catalogue
 from compare.studies.plan import reuse
 from compare.studies.plan.software import setup_of
 from compare.studies.plan.study import Study, Suite
-from compare.studies.store.bulk import in_bulk
 from compare.studies.store.records import Member, Plan, PlannedSuite, RunKey, Store
 from compare.studies.store.schema import storable
 from compare.studies.store.setups import Setup
@@ -31,7 +30,6 @@ class PlannedRun(NamedTuple):
     setup: Setup
 
 
-@in_bulk()
 def register(study: Study, store: Store, keep: Container[reuse.Named] = ()) -> list[PlannedRun]:
     """Make this study the one that the store is about, and give the runs that it lacks."""
     suites = [_planned(name, suite, store) for name, suite in study.suites.items()]

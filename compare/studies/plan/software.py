@@ -42,6 +42,7 @@ SOURCES = {
     "source of the exchange with programs": (
         "compare/methods/programs.py",
         "problems/files/exchange.py",
+        "problems/*/formats.py",
     ),
 }
 _FOR_PROGRAMS = ("source of problems", "source of the exchange with programs")
@@ -68,9 +69,10 @@ def versions(names: Iterable[str]) -> dict[str, str]:
 
 
 def files_of(source: str) -> list[Path]:
-    """A file that its patterns name outright counts even if it lies among unrelated ones."""
-    unrelated = _matching(UNRELATED) - {ROOT / pattern for pattern in SOURCES[source]}
-    return sorted(_matching(SOURCES[source]) - unrelated)
+    """Of a whole folder, all but the unrelated ones."""
+    folders = {pattern for pattern in SOURCES[source] if "**" in pattern}
+    named = _matching(set(SOURCES[source]) - folders)
+    return sorted(named | (_matching(folders) - _matching(UNRELATED)))
 
 
 @functools.cache
@@ -91,14 +93,19 @@ def _matching(patterns: Iterable[str]) -> set[Path]:
 
 
 def _bare_code(file: Path) -> str:
-    """Without its comments, docstrings and layout."""
+    """Without its comments, docstrings and layout, nor any reader that it holds."""
     tree = ast.parse(file.read_bytes())
     for node in ast.walk(tree):
-        if isinstance(node, ast.Module | ast.ClassDef | ast.FunctionDef) and ast.get_docstring(
-            node
-        ):
-            del node.body[0]
+        if isinstance(node, ast.Module | ast.ClassDef | ast.FunctionDef):
+            body = node.body[1:] if ast.get_docstring(node) else node.body
+            node.body = [each for each in body if not _is_reader(each)]
     return ast.unparse(tree)
+
+
+def _is_reader(node: ast.stmt) -> bool:
+    """A function that takes a file's `Source`."""
+    arguments = node.args.args if isinstance(node, ast.FunctionDef) else []
+    return any(getattr(each.annotation, "id", None) == "Source" for each in arguments)
 
 
 def _needs(problem: type[Problem], spec: Spec) -> list[str]:

@@ -16,7 +16,6 @@ from compare.runs import Limits
 from compare.studies.plan.instances import KEYS, Instances, NamedInstance
 from compare.studies.plan.methods import count_methods, only_match, read_methods, unused
 from compare.studies.plan.section import MAX_RUNS, Section
-from compare.studies.store.bulk import in_bulk
 from compare.studies.store.records import Design
 from problems import InputError, Problem
 from problems.errors import brief, counted, unknown
@@ -49,7 +48,6 @@ class Study:
     suites: dict[str, Suite]
 
 
-@in_bulk()
 def read_study(study: StudyLike, overrides: Mapping[str, Any] | None = None) -> Study:
     """Read every instance and load every method, so that a mistake shows before any run does.
 

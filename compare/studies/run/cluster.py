@@ -2,6 +2,7 @@
 
 import contextlib
 import logging
+import pickle
 import queue
 import time
 import uuid
@@ -81,7 +82,7 @@ def run(tasks: Sequence[PlannedRun], client: Any) -> Finished:
                 continue
             task = running.pop(future)
             try:
-                result, host = remote.unwrapped(future.result())
+                result, host = pickle.loads(future.result())
             except (KilledWorker, Cancelled, CancelledError) as error:
                 attempts[task.key] += 1
                 if attempts[task.key] == _ATTEMPTS:

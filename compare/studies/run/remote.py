@@ -1,19 +1,17 @@
 """A run's journey to a Dask worker, which shares no disk, and what happens to it there."""
 
-import atexit
 import functools
+import os
 import pickle
 import shutil
-import tempfile
 import threading
 from collections import defaultdict
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
+from compare.methods.plugins.imports import temporary_copy
 from compare.methods.plugins.pickling import dumps
 from compare.methods.specs import Command
-from compare.runs import Run
 from compare.studies.plan.planning import PlannedRun
 from compare.studies.plan.software import versions
 from compare.studies.run import local, machine
@@ -32,10 +30,6 @@ def parcel(task: PlannedRun) -> bytes:
     spec = task.job.spec
     files = _files_of(spec) if isinstance(spec, Command) else ()
     return dumps((task.job, task.setup.software, files), task.job.problem)
-
-
-def unwrapped(answer: bytes) -> tuple[Run, dict[str, Any]]:
-    return pickle.loads(answer)
 
 
 def perform(sent: bytes, study: str) -> bytes:
@@ -68,6 +62,9 @@ def abandon(study: str) -> None:
     pool.shutdown()
 
 
+_is_file = os.path.isfile  # unlike Path's, it takes a word that is too long to be a name
+
+
 @functools.cache
 def _cores(count: int) -> machine.Cores:
     return machine.Cores(count)
@@ -86,23 +83,12 @@ def _files_of(command: Command) -> Files:
 def _installed(command: Command, files: Files) -> Command:
     """The command as it stands if its files are here too, or else with copies of them."""
     words, folder = list(command.words), Path(command.folder)
-    if not _is_file(Path(words[0])):
+    if not _is_file(words[0]):
         words[0] = shutil.which(Path(words[0]).name) or words[0]
     found = ((folder / command.words[i], content) for i, content in files)
     if folder.is_dir() and all(_is_file(path) and path.read_bytes() == c for path, c in found):
         return replace(command, words=tuple(words))
-    copy = Path(tempfile.mkdtemp(prefix="solvetwice-"))
-    atexit.register(shutil.rmtree, copy, ignore_errors=True)
-    for i, content in files:
-        path = copy / Path(command.words[i]).name
-        path.write_bytes(content)
-        path.chmod(0o700)
-        words[i] = str(path)
+    names = {i: Path(command.words[i]).name for i, _ in files}
+    copy = temporary_copy((names[i], content) for i, content in files)
+    words = [str(copy / names[i]) if i in names else word for i, word in enumerate(words)]
     return replace(command, words=tuple(words), folder=str(copy))
-
-
-def _is_file(path: Path) -> bool:
-    try:
-        return path.is_file()
-    except OSError:  # a word too long to be a name
-        return False

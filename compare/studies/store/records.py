@@ -23,7 +23,6 @@ RunKey = tuple[int, int, int]  # instance, setup, seed
 LARGEST = 1e300  # of the numbers that a report computes with
 _PARTS = ("build", "solve", "check", "cpu")
 _COURSE_POINTS = 2000
-_MEASURES = ("deterministic_time", "variables", "constraints")
 _FIRST_INCUMBENT = re.compile(r"\[([\d.e+-]+), -?\d")  # in the JSON of a trace
 
 
@@ -95,7 +94,6 @@ class Plan:
 class Store:
     def __init__(self, connection: sqlite3.Connection) -> None:
         self._db = connection
-        self._hosts: dict[str, int] = {}
 
     # Writing. Instances and setups are committed together with the plan that names them.
 
@@ -121,7 +119,6 @@ class Store:
             self._db.execute("INSERT INTO plan VALUES (?)", [document])
 
     def add_run(self, key: RunKey, run: Run, host: Mapping[str, Any]) -> None:
-        deterministic, variables, constraints = (_measure(run, name) for name in _MEASURES)
         step = len(run.course) // _COURSE_POINTS + 1
         course = run.course if step == 1 else _thinned(run, step)
         with self._db:
@@ -132,7 +129,7 @@ class Store:
                 *map(whole, (run.value, run.bound, run.checked)),
                 *(storable(text and str(text)) or None for text in (run.fault, run.note)),
                 *(run.seconds[part] for part in _PARTS),
-                *(deterministic, run.peak_mb, variables, constraints),
+                *(None, run.peak_mb, None, None),  # the measures are read from the details
                 *(packed(json.dumps(plain(bulk))) for bulk in (run.details, course, run.witness)),
             )
 
@@ -143,10 +140,8 @@ class Store:
 
     def _host(self, host: Mapping[str, Any]) -> int:
         text = json.dumps(host)
-        if text not in self._hosts:
-            self._db.execute("INSERT OR IGNORE INTO hosts VALUES (NULL, ?)", [text])
-            self._hosts = dict(self._db.execute("SELECT document, id FROM hosts"))
-        return self._hosts[text]
+        self._db.execute("INSERT OR IGNORE INTO hosts VALUES (NULL, ?)", [text])
+        return self._db.execute("SELECT id FROM hosts WHERE document = ?", [text]).fetchone()[0]
 
     def _insert(self, table: str, *values: Any) -> int:
         marks = ", ?" * len(values)
@@ -259,12 +254,6 @@ def _numbers(details: dict[str, Any], course: str | bytes) -> dict[str, float]:
     ):
         numbers["first_solution_seconds"] = round(float(first[1]), 6)
     return numbers
-
-
-def _measure(run: Run, name: str) -> float | None:
-    """A plug-in's details may hold anything."""
-    value = run.details.get(name)
-    return value if isinstance(value, int | float) and 0 <= value < 2**63 else None
 
 
 def _thinned(run: Run, step: int) -> list[tuple[float, int | None, int | None]]:

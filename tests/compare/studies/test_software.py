@@ -47,7 +47,7 @@ def test_an_edit_supersedes_only_the_methods_that_it_can_affect(edit):
 
     affected = {
         "problems/files/graphs/dimacs.py": (),
-        "problems/domination/formats.py": (),
+        "problems/domination/formats.py": ("exec:true",),  # it writes a program's input too
         "problems/domination/families.py": (),
         "problems/domination/shrinking.py": (),
         "problems/drawing/text.py": (),
@@ -68,6 +68,12 @@ def test_an_edit_supersedes_only_the_methods_that_it_can_affect(edit):
         assert tuple(name for name, now in setups().items() if now != before[name]) == expected, (
             file
         )
+
+
+def test_a_reader_beside_a_writer_supersedes_no_program(edit):
+    before = software.setup_of(Domination, parse("exec:true"), Limits())
+    edit("problems/domination/formats.py", lambda text: text + "def read(source: Source): pass")
+    assert software.setup_of(Domination, parse("exec:true"), Limits()) == before
 
 
 def test_runs_outlive_a_reader_and_a_comment_but_not_a_checker(edit, study, db):
