@@ -1,23 +1,42 @@
 """What kind of mistake a refuted model has."""
 
-from itertools import islice
+import linecache
+from collections.abc import Iterable
+from contextlib import suppress
+from itertools import islice, product
+from pathlib import Path
+from typing import Any
 
 from compare import catalogue
+from compare.methods.plugins.user_code import is_users_file
 from compare.methods.specs import Catalogued, Spec
 from compare.runs import Limits
 from compare.search.panel import Trial
 from compare.workers.jobs import Inspect, Solve, SolveWithoutPresolve, Unfinished
 from compare.workers.pool import execute
-from formulations.analysis.diagnosis import rejecting_lines
+from formulations.analysis.blame import fixes, sufficient
+from formulations.analysis.traced import Group
+from problems import Problem
+from problems.boards.board import Board
 from problems.generating import random_cases
 from problems.hooks import rules_of
 
 SOLVER_FAULT = "suspected solver fault"
 _SECONDS = 10.0
-_SAMPLE_BOARDS, _SAMPLE_SIDE, _SAMPLE_SECONDS = 40, 4, 0.5
+_SAMPLE_BOARDS, _SAMPLE_SIDE, _SAMPLE_SECONDS = 25, 5, 0.5
+_MOST_LINES = 6
+_NO_FIX = {
+    "objective": "its constraints allow that witness, so look at the objective",
+    "time": "no line can be named: the model is too slow to solve with lines dropped",
+    "none": "no line can be named: dropping lines gave no valid solution that is as good, "
+    "so look for a missing variable, and at the objective",
+}
 
 
-def diagnose(trial: Trial, suspect: int, limits: Limits) -> str | None:
+def diagnose(
+    trial: Trial, suspect: int, limits: Limits, others: Iterable[Problem] = ()
+) -> str | None:
+    """`others` are more valid instances, such as the one before shrinking, to tell lines apart."""
     spec, run = trial.specs[suspect], trial.runs[suspect]
     if suspect not in trial.judgement.refuted or not run.is_modelled or spec.name == "auto":
         return None
@@ -37,23 +56,60 @@ def diagnose(trial: Trial, suspect: int, limits: Limits) -> str | None:
             "too loose: the model accepts an invalid witness, so a constraint is missing or weak"
         )
     better = trial.runs[trial.with_rival(suspect)[-1]].witness
+    lines = _blamed_lines(spec, trial.instance, better, others, limits)
+    return f"too tight: the model rejects a valid, better witness; {lines}"
+
+
+def _blamed_lines(
+    spec: Spec, instance: Problem, better: Any, others: Iterable[Problem], limits: Limits
+) -> str:
     try:
-        detail = execute(Inspect(spec, trial.instance, limits, rejecting_lines, (better,))).found
-    except Unfinished:
-        detail = ""
-    return f"too tight: the model rejects a valid, better witness{detail}"
+        found = execute(Inspect(spec, instance, limits, fixes, (better, is_users_file))).found
+    except Unfinished as failure:
+        return f"no line can be named: {failure.run.note}"
+    if isinstance(found, str):
+        return _NO_FIX[found]
+    if len({(group.file, group.line) for fix in found for group in fix}) > 1 and len(found) > 1:
+        arguments = (found, [*others, *_samples(instance)], is_users_file)
+        with suppress(Unfinished):
+            found = execute(Inspect(spec, instance, limits, sufficient, arguments)).found
+    return _listed(group for fix in found for group in fix)
+
+
+def _listed(groups: Iterable[Group]) -> str:
+    """Domains come first, since they are the easiest to overlook."""
+    lines = []
+    for group in sorted(groups, key=lambda group: (group.kind == "constraint", group)):
+        remark = "" if group.kind == "constraint" else "  (the domain)"
+        text = group.text or linecache.getline(group.file, group.line).strip()  # a notebook's cell
+        lines.append(f"{Path(group.file).name}, line {group.line}: {text}{remark}")
+    lines = list(dict.fromkeys(lines))
+    opening = "together these rule it out:" if len(lines) > 1 else "this rules it out:"
+    if len(lines) > _MOST_LINES:
+        lines[_MOST_LINES:] = [f"and {len(lines) - _MOST_LINES} more lines"]
+    return "\n  ".join([opening, *lines])
+
+
+def _samples(like: Problem) -> list[Problem]:
+    """Small boards of a built-in problem."""
+    problem, rules = type(like), rules_of(like)
+    if not (catalogue.is_built_in(problem) and issubclass(problem, Board)):
+        return []
+    cases = random_cases(problem, size=_SAMPLE_SIDE, rules=rules, vary=True)
+    sides = range(1, _SAMPLE_SIDE + 1)
+    plain = (problem.search_space.empty(problem, *shape) for shape in product(sides, sides))
+    boards = [board.with_rules(rules) for board in plain if board is not None]
+    return boards + [case.instance for case in islice(cases, _SAMPLE_BOARDS)]
 
 
 def _bad_decoder(trial: Trial, spec: Spec, limits: Limits) -> str | None:
     """A loose model gets some optimum wrong. One that gets them all right, while its witnesses
     fail time and again, is being read wrongly."""
-    problem, limits = type(trial.instance), limits.within(_SAMPLE_SECONDS)
-    if not catalogue.is_built_in(problem):
+    if not (samples := _samples(trial.instance)):
         return None
-    reference = Catalogued(name=catalogue.SIDES[0])
-    cases = random_cases(problem, size=_SAMPLE_SIDE, rules=rules_of(trial.instance), vary=True)
+    reference, limits = Catalogued(name=catalogue.SIDES[0]), limits.within(_SAMPLE_SECONDS)
     solved = invalid = 0
-    for board in [trial.instance, *(case.instance for case in islice(cases, _SAMPLE_BOARDS))]:
+    for board in [trial.instance, *samples]:
         run, truth = (execute(Solve(each, board, limits, False)) for each in (spec, reference))
         if run.proved and truth.proved:
             if run.interval != truth.interval:

@@ -73,7 +73,8 @@ def _claim(instance: Problem, result: Any, blank: Run) -> Run:
     if not instance.optimises:
         status, value, bound = "optimal" if solved else status, None, None
     if solved and value is None and result.witness is None:
-        raise InputError(f"{status} needs {'a value or ' * instance.optimises}a witness")
+        needed = "a value or a witness" if instance.optimises else "a witness"
+        raise InputError(f"{status} needs {needed}")
     value = value if solved else None
     return amended(blank, status=status, value=value, bound=bound)
 

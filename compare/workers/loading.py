@@ -1,14 +1,11 @@
 """Inside a worker: from a spec to methods that are loaded, configured and warm."""
 
-import copy
 import functools
 import gc
 import time
 from collections.abc import Callable
 from contextlib import AbstractContextManager, ExitStack
 from typing import Any
-
-import numpy as np
 
 from compare.methods.identity import identity_of
 from compare.methods.plugins import user_code
@@ -79,7 +76,8 @@ class Loader:
                 turn.enter_context(_on_compiling(start_compiling))
             method.warm_up()
         self._warm.add(identity)
-        self.compiling += (time.monotonic() - started) * method.compiles
+        if method.compiles:
+            self.compiling += time.monotonic() - started
         gc.freeze()  # or a collection that walks all the libraries lands in some run's time
         system.release_memory()
 
@@ -109,16 +107,3 @@ def _on_compiling(callback: Callable[[], None]) -> AbstractContextManager[object
     from classic.jit import on_compiling  # only now, as it imports numba
 
     return on_compiling(callback)
-
-
-def as_seen_by(method: Method, instance: Problem) -> Problem:
-    """A plug-in's own copy of an instance, so that nothing that it does to it reaches the checker.
-
-    A problem in a plug-in's file is loaded here and in the caller, and so is two classes.
-    """
-    is_known = method.problem is None or isinstance(instance, method.problem)
-    twin = object.__new__(type(instance) if is_known else method.problem)  # type: ignore[arg-type]
-    for name, value in {**vars(instance), **instance.__getstate__()}.items():
-        is_mutable = isinstance(value, list | dict | set | np.ndarray)
-        object.__setattr__(twin, name, copy.deepcopy(value) if is_mutable else value)
-    return twin

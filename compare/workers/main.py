@@ -4,7 +4,6 @@ import contextlib
 import faulthandler
 import os
 import signal
-import socket
 import sys
 from importlib import import_module
 
@@ -19,7 +18,6 @@ def main(channel_fd: int, lifeline_fd: int, dump_fd: int, status_fd: int, preloa
     faulthandler.register(signal.SIGUSR1, dump_fd)
     sys.stdout = sys.stderr  # descriptor 1 is already the parent's standard error
 
-    from compare.methods.plugins.pickling import dumps
     from compare.workers import wire
     from compare.workers.performer import Performer
     from compare.workers.status import Status
@@ -28,11 +26,11 @@ def main(channel_fd: int, lifeline_fd: int, dump_fd: int, status_fd: int, preloa
     if preloads:
         with contextlib.suppress(ImportError):  # it is raised again where it can be reported
             import_module("numba")
-    channel = socket.socket(fileno=channel_fd)
+    channel = wire.Channel(channel_fd)
     performer = Performer(channel, Status.in_file(status_fd))
     with contextlib.suppress(EOFError, ConnectionError):
         while True:
             try:
-                performer.perform(wire.receive(channel))
+                performer.perform(channel.receive())
             except (InputError, ImportError) as error:
-                wire.send(channel, dumps(wire.Refused(str(error))))
+                channel.tell(wire.Refused(str(error)))

@@ -1,43 +1,39 @@
 """Inside a worker: choose a method that takes the job, and run it against the clock."""
 
-import socket
 import sys
-import threading
 import time
-from contextlib import nullcontext, suppress
-from functools import lru_cache, partial
-from pickle import PickleBuffer
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext, suppress
+from functools import lru_cache
 from typing import Any
 
 from compare.methods.identity import identity_of
 from compare.methods.plugins import user_code
-from compare.methods.plugins.pickling import dumps
 from compare.methods.plugins.tracing import Tracer
 from compare.methods.programs import ProgramTimedOut
 from compare.methods.specs import Spec
 from compare.runs import Run, amended
 from compare.workers import leftovers, quiet, system, wire
 from compare.workers.jobs import Declared, Job, Solve
-from compare.workers.loading import Candidates, Loader, as_seen_by
+from compare.workers.loading import Candidates, Loader
 from compare.workers.status import Phase, Status
 from problems import Budget, InvalidWitness, LimitReached, Method, Problem, Skip
-from problems.contract.budget import MB, resident_bytes
+from problems.contract.budget import MB, Runner, resident_bytes
 from problems.contract.laziness import evaluated
 from problems.contract.method import Stage
 from problems.errors import MethodFailed
 from problems.hooks import normalised, packed, sense_of, signed
 
+_FIRST_OFFER_SECONDS = 0.1
 _RELEASE_ABOVE = 8 * MB
 _RETIRE_ABOVE = 256 * MB  # kept after runs, so leaked by something
 
 
 class Performer:
-    def __init__(self, channel: socket.socket, status: Status) -> None:
+    def __init__(self, channel: wire.Channel, status: Status) -> None:
         self._channel, self._status = channel, status
-        self._sending = threading.Lock()  # a method may hand in solutions from several threads
         self._leaked = 0
         self._measures_peak = False
-        self._cpu_before = 0.0
         self._loader = Loader(status)
 
     def perform(self, job: Job[Any]) -> None:
@@ -59,12 +55,9 @@ class Performer:
             run = amended(run, compiling=self._loader.compiling - compiled)
         state = leftovers.state(may_stay=job.spec.is_plugin)
         sys.stderr.flush()
-        self._tell(wire.Done(run, product, "worn out" if self._leaked > _RETIRE_ABOVE else state))
-
-    def _tell(self, message: Any) -> None:
-        arrays: list[PickleBuffer] = []
-        with self._sending:
-            wire.send(self._channel, dumps(message, arrays=arrays), arrays)
+        self._channel.tell(
+            wire.Done(run, product, "worn out" if self._leaked > _RETIRE_ABOVE else state)
+        )
 
     def _batch(self, job: Job[Any], candidates: Candidates) -> tuple[Run, Any]:
         done = []
@@ -83,7 +76,7 @@ class Performer:
         spent = 0.0
         for name, (method, identity) in candidates.items():
             blank = Run(name + job.spec.suffix, "unknown", identity=identity)
-            instance = as_seen_by(method, job.instance) if job.spec.is_plugin else job.instance
+            instance = method.own_copy(job.instance) if job.spec.is_plugin else job.instance
             try:
                 if job.spec.is_plugin:  # its `reach` may use what its warm-up prepares
                     self._loader.warm_up(job, name, method, identity)
@@ -121,22 +114,20 @@ class Performer:
             if job.traced_as and job.spec.is_plugin
             else None
         )
-        budget = Budget(limits.seconds - choosing, limits.memory_mb, limits.workers, limits.seed)
-        budget._listen(partial(self._hand_in, job))
-        budget._warm_up = partial(self._warm_up_stage, job, budget, blank)  # type: ignore[method-assign]
-        self._cpu_before = system.cpu_seconds()
+        runner = _WorkersRunner(job, status, self._loader, self._channel)
+        seconds_left = limits.seconds - choosing
+        budget = Budget(seconds_left, limits.memory_mb, limits.workers, limits.seed, runner=runner)
         self._start(blank, choosing)
         answer = run = product = None
         try:
             with tracer.tracing() if tracer else nullcontext():
-                answer = job.perform(method, instance, budget, partial(self._emit, job, budget))
+                answer = job.perform(method, instance, budget, runner.emit)
         except BaseException as error:
             run = _stopped_by(error, blank)
         wall = time.monotonic() - status.since
-        cpu = system.cpu_seconds() - self._cpu_before + choosing
+        cpu = system.cpu_seconds() - runner.cpu_before + choosing
         status.enter(Phase.CHECKING)
-        budget._listen(None)
-        del budget._warm_up
+        runner.is_over = True
         peak = system.peak_memory() - status.idle_bytes if self._measures_peak else 0
         if run is None:
             run, product = job.conclude(answer, blank)
@@ -149,29 +140,6 @@ class Performer:
         costs = {"seconds": {**seconds, "cpu": cpu}, "peak_mb": max(0, peak) / MB}
         return amended(run, course=budget.trace, lines=tracer and tracer.lines, **costs), product
 
-    def _warm_up_stage(
-        self, job: Job[Any], budget: Budget, blank: Run, stage: Stage, may_compile: bool
-    ) -> bool:
-        """In mid-run, with neither the time nor the memory charged to the run."""
-        status, loader, identity = self._status, self._loader, identity_of(stage.method)
-        if loader.is_warm(identity):
-            return True
-        spent = time.monotonic() - status.since
-        held, cpu = resident_bytes(), system.cpu_seconds()
-        with budget._paused():
-            if is_ready := may_compile or loader.is_compiled(stage.method):
-                loader.warm_up(job, stage.name, stage.method, identity)
-        grown = resident_bytes() - held
-        budget._allow(grown)
-        status.idle_bytes += grown
-        cpu = system.cpu_seconds() - cpu
-        self._cpu_before += cpu
-        status.cpu_at_start += cpu
-        system.reset_peak_memory()
-        status.name(blank.method, blank.identity)
-        status.enter(Phase.RUNNING, spent)
-        return is_ready
-
     def _clean_up(self, kept: int) -> None:
         grown = resident_bytes() - self._status.idle_bytes
         if grown > _RELEASE_ABOVE:
@@ -179,22 +147,59 @@ class Performer:
             grown = resident_bytes() - self._status.idle_bytes
         self._leaked = max(0, self._leaked + grown - kept)
 
-    def _hand_in(self, job: Job[Any], value: int | None, bound: int | None, witness: Any) -> None:
-        sense = sense_of(job.instance)
+
+class _WorkersRunner(Runner):
+    """Keeps the supervisor informed during one run."""
+
+    def __init__(
+        self, job: Job[Any], status: Status, loader: Loader, channel: wire.Channel
+    ) -> None:
+        super().__init__()
+        self._job, self._status, self._loader, self._channel = job, status, loader, channel
+        self.next_offer = _FIRST_OFFER_SECONDS
+        self.cpu_before = system.cpu_seconds()
+        self.is_over = False  # a method's threads may outlive it
+
+    def hear(self, value: int | None, bound: int | None, witness: Any) -> None:
+        if self.is_over:
+            return
+        instance, sense = self._job.instance, sense_of(self._job.instance)
         self._status.note(signed(sense, value), signed(sense, bound))
         if witness is not None:
             with suppress(InvalidWitness):  # no solution is lost with what has no standard form
-                standard = normalised(job.instance, evaluated(witness))
-                self._tell(wire.Incumbent(packed(job.instance, standard)))
+                standard = normalised(instance, evaluated(witness))
+                self._channel.tell(wire.Incumbent(packed(instance, standard)))
 
-    def _emit(self, job: Job[Any], budget: Budget, witness: Any) -> None:
-        """The consumer's time is not the method's."""
+    def emit(self, witness: Any) -> None:
+        with self.paused():  # the consumer's time is not the method's
+            self._channel.tell(wire.Listed(packed(self._job.instance, witness)))
+            self._channel.receive()
+
+    @contextmanager
+    def paused(self) -> Iterator[None]:
         spent = time.monotonic() - self._status.since
         self._status.enter(Phase.WAITING)
-        with budget._paused():
-            self._tell(wire.Solution(packed(job.instance, witness)))
-            wire.receive(self._channel)
+        with super().paused():
+            yield
         self._status.enter(Phase.RUNNING, spent)
+
+    def warm_up(self, stage: Stage, may_compile: bool) -> bool:
+        """In mid-run, with neither the time nor the memory charged to the run."""
+        status, loader, identity = self._status, self._loader, identity_of(stage.method)
+        if loader.is_warm(identity):
+            return True
+        blank, held, cpu = status.blank(), resident_bytes(), system.cpu_seconds()
+        with self.paused():
+            if is_ready := may_compile or loader.is_compiled(stage.method):
+                loader.warm_up(self._job, stage.name, stage.method, identity)
+            grown, cpu = resident_bytes() - held, system.cpu_seconds() - cpu
+            self.held_bytes += grown
+            status.idle_bytes += grown
+            self.cpu_before += cpu
+            status.cpu_at_start += cpu
+            system.reset_peak_memory()
+            status.name(blank.method, blank.identity)
+        return is_ready
 
 
 @lru_cache(maxsize=16)

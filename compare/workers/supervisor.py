@@ -102,7 +102,7 @@ class Worker:
                         raise InputError(reason)
                     case wire.Incumbent(sent):
                         self._incumbent = sent
-                    case wire.Solution(sent):
+                    case wire.Listed(sent):
                         yield unpacked(job.instance, sent)
                         wire.send(self._channel, pickle.dumps(None))
             return self._lost(watch, *breach, self._place()), None

@@ -3,16 +3,18 @@
 import pickle
 import socket
 import struct
+import threading
 from collections.abc import Sequence
 from typing import Any, Literal, NamedTuple
 
+from compare.methods.plugins.pickling import dumps
 from compare.runs import Run
 
 _HEADER, _LENGTH = struct.Struct("!QQ"), struct.Struct("!Q")
 
 
-class Solution(NamedTuple):
-    """One of a list. The worker then waits for any message, which asks for the next."""
+class Listed(NamedTuple):
+    """One solution of a list. The worker then waits for any message, which asks for the next."""
 
     packed: Any
 
@@ -33,6 +35,22 @@ class Refused(NamedTuple):
     """Comes instead of `Done`, with the message of an InputError."""
 
     reason: str
+
+
+class Channel:
+    """A worker's end of its socket."""
+
+    def __init__(self, descriptor: int) -> None:
+        self._socket = socket.socket(fileno=descriptor)
+        self._sending = threading.Lock()  # a method may hand in solutions from several threads
+
+    def tell(self, message: Any) -> None:
+        arrays: list[pickle.PickleBuffer] = []
+        with self._sending:
+            send(self._socket, dumps(message, arrays=arrays), arrays)
+
+    def receive(self) -> Any:
+        return receive(self._socket)
 
 
 def send(

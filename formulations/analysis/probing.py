@@ -10,7 +10,7 @@ from itertools import islice
 from random import Random
 from typing import Any, NamedTuple
 
-from formulations.analysis.encoding import Decoding, Encoding
+from formulations.analysis.encoding import Encoding
 from formulations.engines.formulation import Formulation
 from formulations.engines.interface import Query
 from problems import Budget, InvalidWitness, LimitReached, Problem
@@ -33,8 +33,8 @@ class Probed(NamedTuple):
 class _Built:
     def __init__(self, method: Formulation, board: Problem, budget: Budget) -> None:
         self._method, self._budget = method, budget
-        self._model, self._decode = method.build(board)
-        self._encoding = Encoding(Decoding(method, self._model, self._decode), board)
+        self._model, self._decode = method.build(method.own_copy(board))
+        self._encoding = Encoding(method, self._model, self._decode, board)
 
     def accepts(self, witness: Any) -> bool | None:
         """None if that cannot be told."""
@@ -44,9 +44,9 @@ class _Built:
         return None if status == "unknown" else status != "infeasible"
 
     def any_solutions(self, rng: Random) -> Iterator[Any]:
-        for _ in range(_RANDOM_OBJECTIVES if self._encoding.variables else 0):
+        for _ in range(_RANDOM_OBJECTIVES if self._encoding.lowest else 0):
             bias = rng.choice([0, 0, 6])  # towards few choices, where a missing demand shows
-            costs = {index: rng.randint(-9, 9) + bias for index in self._encoding.variables}
+            costs = {index: rng.randint(-9, 9) + bias for index in sorted(self._encoding.lowest)}
             answer = self._method.ask(self._model, Query(costs=costs), self._budget)
             if answer.is_solved:
                 yield self._decode(answer.solver)

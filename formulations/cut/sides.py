@@ -2,9 +2,8 @@
 
 from typing import Any
 
-from formulations.engines.cpsat.counting import off_the_record
 from formulations.engines.cpsat.session import LEAN
-from formulations.engines.interface import Decoder
+from formulations.engines.interface import Decoder, off_the_record
 from formulations.solver_types import CpModel, IntVar
 from problems import Cut
 from problems.boards.graph import Node

@@ -8,14 +8,13 @@ from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from problems import Problem
+from problems import Problem, Skip
 from problems.contract.method import Status
 from problems.errors import MethodFailed
 
 Decoder = Callable[[Any], Any]  # from a solver that holds a solution to a witness
 Emit = Callable[[Any], None]
 Lookup = Callable[[int], Any]  # from a variable's index to its value
-WIDENING = 10**6
 
 
 class InvalidModel(MethodFailed):
@@ -39,9 +38,17 @@ class Query:
     """Changes to a model, for one solve. Variables and constraints are given by index."""
 
     fixed: Mapping[int, int] = field(default_factory=dict)
-    dropped: Collection[int] = ()  # constraints
-    widened: Collection[int] = ()  # variables, whose domains grow by WIDENING each way
-    costs: Mapping[int, int] = field(default_factory=dict)  # the objective, instead of the model's
+    dropped: Collection[int] = ()  # constraints; an interval is then absent
+    domains: Mapping[int, tuple[float, float]] = field(default_factory=dict)  # instead of their own
+    sense: int = 0  # the problem's: 1 if it minimises, -1 if it maximises, 0 with no objective
+    cost_range: tuple[int, int] | None = None  # to which the model's objective is held
+    optimises: bool = False  # the model's objective; otherwise any solution will do
+    costs: Mapping[int, int] = field(default_factory=dict)  # another objective, for a brief search
+
+    @property
+    def goal(self) -> int:
+        """The sense in which the changed model is solved."""
+        return 1 if self.costs else self.sense if self.optimises else 0
 
 
 class Response(NamedTuple):
@@ -69,12 +76,16 @@ class Response(NamedTuple):
 class Solution:
     """Stands in for a solver in front of a decoder, and records which variables it reads.
 
-    Two solutions that agree on all of `read` decode to the same witness.
+    Two solutions that agree on all of `read` decode to the same witness, if that `is_complete`.
+    Whatever else a decoder asks for goes to the real `solver`.
     """
 
-    def __init__(self, evaluate: Callable[[Any, Lookup], Any], lookup: Lookup) -> None:
-        self._evaluate, self._lookup = evaluate, lookup
+    def __init__(
+        self, evaluate: Callable[[Any, Lookup], Any], lookup: Lookup, solver: Any = None
+    ) -> None:
+        self._evaluate, self._lookup, self._solver = evaluate, lookup, solver
         self.read: dict[int, Any] = {}
+        self.is_complete = True
 
     def at(self, index: int) -> Any:
         self.read[index] = self._lookup(index)
@@ -91,7 +102,23 @@ class Solution:
         series = variables.to_series() if hasattr(variables, "to_series") else variables
         return series.map(self.value)
 
-    Value, BooleanValue, Values = value, boolean_value, values
+    def boolean_values(self, literals: Any) -> Any:
+        return self.values(literals).astype(bool)
+
+    Value, BooleanValue, Values, BooleanValues = value, boolean_value, values, boolean_values
+
+    def __getattr__(self, name: str) -> Any:
+        if self._solver is None:
+            raise AttributeError(f"the solver has no {name!r} here; read solver.value(x)")
+        if "objective" in name.lower():
+            raise Skip("its decoder reads the objective, which a model under enumeration has not")
+        self.is_complete = False
+        return getattr(self._solver, name)
+
+
+def off_the_record(solver: Any) -> Any:
+    """The solver, for what a decoder reads that tells no two solutions apart, such as an order."""
+    return Solution(solver._evaluate, solver._lookup) if isinstance(solver, Solution) else solver
 
 
 class Progress:

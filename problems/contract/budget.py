@@ -9,7 +9,6 @@ import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
 from typing import Any
 
 import psutil
@@ -18,21 +17,43 @@ from problems.errors import LimitReached
 
 MB = 2**20
 _OFFER_SHARE = 0.02
-_FIRST_OFFER_SECONDS = 0.1
-
-Listener = Callable[[int | None, int | None, Any], None]  # takes the arguments of `note`
 
 
-@dataclass
-class _Shared:
-    """What the budgets of all the stages of one run have in common."""
+class Runner:
+    """The other side of a budget, which all the stages of a run share: its clock and its record.
 
-    start: float
-    builds: list[float] = field(default_factory=list)
-    trace: list[tuple[float, int | None, int | None]] = field(default_factory=list)
-    listener: Listener | None = None
-    paused_at: float | None = None
-    next_offer: float = _FIRST_OFFER_SECONDS
+    This one hears nothing. A worker has its own, which passes on what the method hands in.
+    """
+
+    def __init__(self) -> None:
+        self.start = time.perf_counter()
+        self.held_bytes = resident_bytes()  # which are not the run's
+        self.build_seconds = 0.0
+        self.trace: list[tuple[float, int | None, int | None]] = []  # seconds, value and bound
+        self.next_offer = math.inf
+        self._paused_at: float | None = None
+
+    def elapsed(self) -> float:
+        return (self._paused_at or time.perf_counter()) - self.start
+
+    @contextmanager
+    def paused(self) -> Iterator[None]:
+        """Time that is not the method's."""
+        self._paused_at = paused_at = time.perf_counter()
+        try:
+            yield
+        finally:
+            self.start += time.perf_counter() - paused_at
+            self._paused_at = None
+
+    def hear(self, value: int | None, bound: int | None, witness: Any) -> None:
+        pass
+
+    def warm_up(self, stage: Any, may_compile: bool) -> bool:
+        """Make a stage ready, off the clock; False if that takes a compiler and none is allowed."""
+        with self.paused():
+            stage.method.warm_up()
+        return True
 
 
 class Budget:
@@ -43,16 +64,21 @@ class Budget:
     """
 
     def __init__(
-        self, seconds: float = math.inf, memory_mb: float = 4096, workers: int = 1, seed: int = 0
+        self,
+        seconds: float = math.inf,
+        memory_mb: float = 4096,
+        workers: int = 1,
+        seed: int = 0,
+        *,
+        runner: Runner | None = None,
     ) -> None:
         self.workers = workers
         self.seed = seed
-        self._ceiling = resident_bytes() + memory_mb * MB
-        self._seconds = seconds
-        self._run = _Shared(time.perf_counter())
+        self.runner = runner or Runner()
+        self._seconds, self._bytes = seconds, memory_mb * MB
 
     def elapsed(self) -> float:
-        return (self._run.paused_at or time.perf_counter()) - self._run.start
+        return self.runner.elapsed()
 
     def remaining(self) -> float:
         """Seconds left; may be infinite."""
@@ -63,7 +89,8 @@ class Budget:
 
     def free_bytes(self) -> int:
         """How much more memory the run may take."""
-        return max(0, int(min(self._ceiling - resident_bytes(), 2**62)))
+        taken = resident_bytes() - self.runner.held_bytes
+        return max(0, int(min(self._bytes - taken, 2**62)))
 
     def require(self, extra_bytes: int = 0) -> None:
         """Raise LimitReached if the time is up, or if that much more memory is not to be had."""
@@ -80,7 +107,7 @@ class Budget:
 
     def add_build_time(self, seconds: float) -> None:
         """Count time already spent as building a model or a table, not as solving."""
-        self._run.builds.append(seconds)
+        self.runner.build_seconds += seconds
 
     @contextmanager
     def building(self) -> Iterator[None]:
@@ -93,12 +120,12 @@ class Budget:
 
     @property
     def build_seconds(self) -> float:
-        return sum(self._run.builds)
+        return self.runner.build_seconds
 
     @property
     def trace(self) -> tuple[tuple[float, int | None, int | None], ...]:
         """(seconds, value, bound) for each call of `note`."""
-        return tuple(self._run.trace)
+        return tuple(self.runner.trace)
 
     def note(self, value: int | None = None, bound: int | None = None, witness: Any = None) -> None:
         """Hand in a new incumbent's value, a proven bound or a solution.
@@ -108,47 +135,16 @@ class Budget:
         """
         value, bound = (None if each is None else int(each) for each in (value, bound))
         if value is not None or bound is not None:
-            self._run.trace.append((self.elapsed(), value, bound))
-        if self._run.listener:
-            self._run.listener(value, bound, witness)
+            self.runner.trace.append((self.elapsed(), value, bound))
+        self.runner.hear(value, bound, witness)
 
     def offer(self, witness: Callable[[], Any]) -> None:
         """Hand in a solution that is costly to make, if that takes a small share of the run."""
         started = time.perf_counter()
-        if self._run.listener and self.elapsed() >= self._run.next_offer:
+        if self.elapsed() >= self.runner.next_offer:
             self.note(witness=witness())
             cost = time.perf_counter() - started
-            self._run.next_offer = self.elapsed() + cost / _OFFER_SHARE
-
-    # For the runner alone.
-
-    def _warm_up(self, stage: Any, may_compile: bool) -> bool:
-        """Make a stage ready, off the clock; False if that takes a compiler and none is allowed.
-
-        A worker puts its own in this place.
-        """
-        with self._paused():
-            stage.method.warm_up()
-        return True
-
-    def _overrun(self) -> float:
-        return self.elapsed() - self._seconds
-
-    def _allow(self, extra_bytes: int) -> None:
-        self._ceiling += extra_bytes
-
-    def _listen(self, listener: Listener | None) -> None:
-        self._run.listener = listener
-
-    @contextmanager
-    def _paused(self) -> Iterator[None]:
-        """Time that is not the method's."""
-        self._run.paused_at = paused_at = time.perf_counter()
-        try:
-            yield
-        finally:
-            self._run.start += time.perf_counter() - paused_at
-            self._run.paused_at = None
+            self.runner.next_offer = self.elapsed() + cost / _OFFER_SHARE
 
 
 def resident_bytes() -> int:

@@ -1,13 +1,15 @@
 """A way to solve a problem, and its answer."""
 
+import copy
 import functools
 import inspect
 import sys
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, ClassVar, Literal, NamedTuple, Self
 
+from problems.boards.board import Board
 from problems.contract.budget import Budget
 from problems.errors import InputError, Skip, unknown
 from problems.hooks import features_of, rules_of
@@ -178,6 +180,25 @@ class Method(ABC):
         if lacking := set(self.requires) - rules_of(instance):
             return f"it needs the rule {', '.join(sorted(lacking))}"
         return self.reach(instance) if self.reach else None
+
+    def own_copy(self, instance: Problem) -> Problem:
+        """An instance for this method alone, so that nothing that it does reaches the checker.
+
+        A problem in a plug-in's file is loaded in the worker and in the caller, so is two classes.
+        """
+        kind = self.problem if self.problem and not isinstance(instance, self.problem) else None
+        twin = object.__new__(kind or type(instance))
+        state = {
+            name: value
+            for name, value in {**vars(instance), **instance.__getstate__()}.items()
+            if not isinstance(getattr(type(instance), name, None), functools.cached_property)
+        }
+        # A board's graph and tuples are large and cannot be changed, so they are shared.
+        shared = state.values() if isinstance(instance, Board) else ()
+        memo = {id(each): each for each in shared if isinstance(each, Hashable)}
+        for name, value in copy.deepcopy(state, memo).items():
+            object.__setattr__(twin, name, value)
+        return twin
 
     def stages(self, instance: Problem, seconds: float) -> list["Stage"]:
         """The other methods that this one runs, if any."""

@@ -2,15 +2,13 @@
 
 from dataclasses import dataclass
 from fractions import Fraction
-from itertools import permutations, product
+from itertools import permutations
 from pathlib import Path
 
 import pytest
 from hypothesis import strategies as st
 
-from formulations.analysis.diagnosis import rejecting_lines
 from solvetwice import (
-    Budget,
     CheckFailed,
     Cut,
     Domination,
@@ -19,7 +17,6 @@ from solvetwice import (
     Problem,
     Result,
     count,
-    cpsat,
     crosscheck,
     solve,
 )
@@ -136,53 +133,6 @@ class Loads(Problem):
         return "\n".join(
             f"<{'#' * length}> on {witness[j]}" for j, length in enumerate(self.lengths)
         )
-
-
-DECODERS = {
-    "flat": lambda v, x: [m for row in x for m in range(3) if v(row[m])],
-    "first": lambda v, x: [next(m for m in range(3) if v(row[m])) for row in x],
-    "argmax": lambda v, x: tuple(max(range(3), key=lambda m: v(row[m])) for row in x),
-    "dict": lambda v, x: {j: m for j, m in product(range(len(x)), range(3)) if v(x[j][m])},
-    "sum": lambda v, x: [v(row[1] + 2 * row[2]) for row in x],
-}
-
-
-@pytest.mark.parametrize("form", DECODERS)
-def test_the_line_is_found_for_an_assignment(form):
-    @cpsat
-    def one_hot(loads, model):
-        x = [[model.new_bool_var("") for _ in range(3)] for _ in loads.lengths]
-        for row in x:
-            model.add_exactly_one(row)
-        model.add(x[0][0] + x[1][1] <= 1)  # the slip
-        model.minimize(0)
-        return lambda solver: DECODERS[form](solver.value, x)
-
-    witness = dict(enumerate([0, 1, 2])) if form == "dict" else [0, 1, 2]
-    detail = rejecting_lines(one_hot, Loads((3, 4, 5)), Budget(60), witness)
-    assert "# the slip" in detail
-    # Only these decoders give the witness also for values that are no assignment.
-    assert ("exactly_one" in detail) == (form in ("flat", "argmax", "sum"))
-
-
-def test_the_line_is_found_for_integers():
-    @cpsat
-    def numbered(loads, model):
-        on = [model.new_int_var(1, 2, "") for _ in loads.lengths]  # the slip
-        model.minimize(0)
-        return lambda solver: [solver.value(machine) - 1 for machine in on]
-
-    @cpsat
-    def tallies(change, model):
-        decode = coins.integers(change, model)
-        model.add(model.get_int_var_from_proto_index(1) <= 20)  # the slip
-        return decode
-
-    detail = rejecting_lines(numbered, Loads((3, 4, 5)), Budget(60), [0, 1, 2])
-    assert "# the slip  (the domain)" in detail
-    assert "# the slip" in rejecting_lines(
-        tallies, coins.Change((1, 3), 64), Budget(), [3] * 21 + [1]
-    )
 
 
 def test_a_picture_is_text(tmp_path):

@@ -3,14 +3,16 @@
 import importlib
 import shutil
 import sys
+from dataclasses import dataclass
 
 import networkx as nx
+import numpy as np
 import pytest
 
 from compare import crosscheck, solutions, solve
 from compare.methods import specs
 from formulations import cpsat
-from problems import Domination, InputError, InvalidWitness, Result, Tiling, algorithm
+from problems import Domination, InputError, InvalidWitness, Problem, Result, Tiling, algorithm
 
 ROW = Domination.from_grid(1, 3)
 
@@ -154,3 +156,21 @@ shutil.rmtree("kit")
 print(solve(Domination.from_grid(1, 1), spec).value)
 """
     assert python(write("script.py", script)).stdout == "1\n"
+
+
+def test_nothing_that_a_method_does_to_its_instance_reaches_the_checker():
+    @dataclass(frozen=True)
+    class Nested(Problem):
+        rows: tuple
+        table: dict
+        graph: nx.Graph
+
+        def check(self, witness):
+            return self.rows[0][0] + int(self.table["a"][0]) + len(self.graph)
+
+    def meddler(nested):
+        nested.rows[0][0] = nested.table["a"][0] = 0
+        nested.graph.clear()
+        return ["anything"]
+
+    assert solve(Nested(([1],), {"a": np.array([10])}, nx.path_graph(100)), meddler).value == 111

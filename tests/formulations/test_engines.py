@@ -11,7 +11,6 @@ from pysat.formula import CNF, WCNF
 from pysat.solvers import Solver
 
 from compare import catalogue
-from formulations.analysis.diagnosis import rejecting_lines
 from formulations.blocks.adders import add_sum
 from formulations.engines import formulation
 from formulations.engines.cpsat.session import Session
@@ -87,13 +86,6 @@ def test_a_time_limit_proves_nothing(method):
     assert result.witness is None or result.value == board.check(result.witness)
     with pytest.raises(LimitReached):
         method.count(board, Budget(0.05))
-
-
-@each_engine
-def test_a_slip_is_traced_to_its_line(method):
-    sack = Knapsack(((1, 2), (1, 2), (1, 2)), 2, frozenset({(0, 1), (1, 2)}))
-    detail = rejecting_lines(method.configure(slip=True), sack, Budget(60), (2, 0))
-    assert "# the slip" in detail and "sack.capacity" not in detail
 
 
 @pytest.mark.parametrize("name", ["cpsat", "mip", "ortools"])

@@ -42,7 +42,7 @@ class Auto(Method):
         if rivals:
             with _Race(instance, budget, leader, *rivals) as race:
                 return race.result()
-        budget._warm_up(leader, may_compile=True)
+        budget.runner.warm_up(leader, may_compile=True)
         return attempt(leader, instance, budget).credited_to(leader)
 
 
@@ -57,18 +57,19 @@ class _Race(ExitStack):
         self._rivals_notes = Notes()
         head_start = _HEAD_START if budget.workers == 1 else _SHORT_HEAD_START
         self._last_look, self._next_look = 0.0, head_start if rival.share else math.inf
+        self._deadline = budget.elapsed() + budget.remaining()
         self._is_over = False
 
     def result(self) -> Result:
         budget = self._budget
         is_small = size_of(self._instance) <= _STAND_IN_SIZE
-        if not budget._warm_up(self._leader, may_compile=not is_small):
-            budget._warm_up(self._rival, may_compile=True)
+        if not budget.runner.warm_up(self._leader, may_compile=not is_small):
+            budget.runner.warm_up(self._rival, may_compile=True)
             seconds = min(_STAND_IN_SECONDS, budget.remaining() / 4)
             lane = Lane(budget.within(seconds), partial(self._hear, Notes()), lambda: False)
             if is_proof(result := self._with(self._rival, lane)):
                 return result
-            budget._warm_up(self._leader, may_compile=True)
+            budget.runner.warm_up(self._leader, may_compile=True)
         lane = Lane(budget, partial(self._hear, Notes()), self._look)
         result = self._with(self._leader, lane)
         has_rival = "_process" in vars(self)
@@ -76,7 +77,7 @@ class _Race(ExitStack):
             return result
         budget.note(witness=result.witness)  # in case the worker is killed while it waits
         while not is_proof(result := self._with_rivals_word()) and self._process.result is None:
-            if budget._overrun() > _HANDING_IN:
+            if budget.elapsed() > self._deadline + _HANDING_IN:
                 break
             if self._best.is_closed:
                 self._process.ask_to_end()
@@ -93,7 +94,7 @@ class _Race(ExitStack):
 
     @cached_property
     def _process(self) -> Forked:
-        self._budget._warm_up(self._rival, may_compile=True)
+        self._budget.runner.warm_up(self._rival, may_compile=True)
         hear = partial(self._hear, self._rivals_notes)
         return self.enter_context(Forked(self._rival, self._instance, self._budget, hear))
 
@@ -103,7 +104,7 @@ class _Race(ExitStack):
         if self._is_over or (now := budget.elapsed()) < self._next_look:
             return self._is_over
         by_turns = budget.workers == 1
-        due = (now - self._last_look) * share / (1 - share) * by_turns
+        due = (now - self._last_look) * share / (1 - share) if by_turns else 0.0
         self._process.run_for(min(due, budget.remaining()), then_pause=by_turns)
         self._last_look = budget.elapsed()
         self._next_look = self._last_look + (_LEADERS_TURN if by_turns else _BETWEEN_LOOKS)

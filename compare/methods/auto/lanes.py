@@ -14,9 +14,11 @@ import psutil
 
 from compare.methods.plugins.user_code import explain
 from problems import Budget, LimitReached, Problem, Result, Skip
-from problems.contract.budget import Listener, resident_bytes
+from problems.contract.budget import resident_bytes
 from problems.contract.method import Stage
 from problems.hooks import normalised, packed, unpacked
+
+Listener = Callable[[int | None, int | None, Any], None]  # takes the arguments of `Budget.note`
 
 
 def attempt(stage: Stage, instance: Problem, budget: Budget) -> Result:

@@ -152,12 +152,16 @@ class CpmpyFormulation(Formulation):
         variables, dropped = model.numbering.variables, set(query.dropped)
         copy = cpmpy.Model([variables[index] == value for index, value in query.fixed.items()])
         copy.constraints += [each for i, each in enumerate(model.constraints) if i not in dropped]
+        if query.sense and query.cost_range:
+            cost, (low, high) = query.sense * model.objective_, query.cost_range
+            copy.add([low <= cost, cost <= high])
         if query.costs:
             copy.minimize(cpmpy.sum([w * variables[i] for i, w in query.costs.items()]))
             budget = budget.within(_BRIEF_SEARCH)
-        with models.widened([variables[index] for index in query.widened]):
-            search = CpmpySearch(copy, model.numbering, 1 if query.costs else 0, budget, {})
-            return search.solve(Progress())
+        elif query.goal:
+            copy.objective(model.objective_, query.sense > 0)
+        with model.numbering.bounded(query.domains):
+            return CpmpySearch(copy, model.numbering, query.goal, budget, {}).solve(Progress())
 
     def examine(
         self, model: Any, sense: int, budget: Budget, solvable: bool

@@ -1,13 +1,13 @@
 """A CPMpy model whose variables have numbers, and can be given values without a solver."""
 
 import functools
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
 
 import numpy as np
 
-from formulations.engines.interface import WIDENING, Lookup
+from formulations.engines.interface import Lookup
 
 
 class Numbering:
@@ -49,18 +49,19 @@ class Numbering:
             for variable in fresh:
                 del variable.value
 
+    @contextmanager
+    def bounded(self, domains: Mapping[int, tuple[float, float]]) -> Iterator[None]:
+        """Meanwhile these variables have other bounds."""
+        before = {index: self.variables[index].get_bounds() for index in domains}
+        try:
+            self._set_bounds(domains)
+            yield
+        finally:
+            self._set_bounds(before)
 
-@contextmanager
-def widened(variables: list[Any]) -> Iterator[None]:
-    def shift(amount: int) -> None:
-        for variable in variables:
-            variable.lb, variable.ub = variable.lb - amount, variable.ub + amount
-
-    shift(WIDENING)
-    try:
-        yield
-    finally:
-        shift(-WIDENING)
+    def _set_bounds(self, domains: Mapping[int, tuple[float, float]]) -> None:
+        for index, (low, high) in domains.items():
+            self.variables[index].lb, self.variables[index].ub = low, high
 
 
 def new_model() -> Any:

@@ -6,13 +6,14 @@ from collections.abc import Hashable
 from typing import TYPE_CHECKING, Any
 
 from formulations.engines.cpsat.objective import fix_objective
+from formulations.engines.cpsat.protos import evaluate
 from formulations.engines.cpsat.session import Session
-from formulations.engines.interface import Decoder, Emit
-from problems import LimitReached, Problem, Skip
+from formulations.engines.interface import Decoder, Emit, Solution
+from problems import LimitReached, Problem
 from problems.hooks import parts_of
 
 if TYPE_CHECKING:
-    from ortools.sat.python.cp_model import CpModel, LinearExprT
+    from ortools.sat.python.cp_model import CpModel
 
 _EVERY_SOLUTION = {
     "enumerate_all_solutions": True,
@@ -23,48 +24,6 @@ _EVERY_SOLUTION = {
     "use_lns_only": False,
 }
 _PATIENCE = 8  # repeats that are cheaper to sit through than a new solve, for each new reading
-
-
-class Reading:
-    """Stands in for the solver in front of a decoder, and records what the decoder reads.
-
-    Two solutions that agree on all of that decode to the same witness.
-    """
-
-    def __init__(self, solution: Any) -> None:
-        self.solution = solution
-        self.asked: list[LinearExprT] = []
-        self.answers: list[int] = []
-        self.complete = True  # false once the decoder has gone round the record
-
-    def value(self, expression: LinearExprT) -> int:
-        answer = self.solution.value(expression)
-        self.asked.append(expression)
-        self.answers.append(answer)
-        return answer
-
-    def boolean_value(self, literal: LinearExprT) -> bool:
-        return bool(self.value(literal))
-
-    def values(self, variables: Any) -> Any:
-        series = variables.to_series() if hasattr(variables, "to_series") else variables
-        return series.map(self.value)
-
-    def boolean_values(self, literals: Any) -> Any:
-        return self.values(literals).astype(bool)
-
-    Value, BooleanValue, Values, BooleanValues = value, boolean_value, values, boolean_values
-
-    def __getattr__(self, name: str) -> Any:
-        if "objective" in name.lower():
-            raise Skip("its decoder reads the objective, which a model under enumeration has not")
-        self.complete = False
-        return getattr(self.solution, name)
-
-
-def off_the_record(solver: Any) -> Any:
-    """The solver, for a decoder's readings that tell no two solutions apart, such as an order."""
-    return solver.solution if isinstance(solver, Reading) else solver
 
 
 def list_optima(
@@ -103,7 +62,7 @@ class _Enumeration:
     def __init__(self, instance: Problem, decode: Decoder, emit: Emit) -> None:
         self._instance, self._decode, self._emit = instance, decode, emit
         self._seen: set[frozenset[Hashable]] = set()
-        self._readings: dict[tuple[int, ...], list[LinearExprT]] = {}  # since the last start
+        self._readings: dict[tuple[int, ...], dict[int, int]] = {}  # since the last start
         self._repeats = 0
 
     def run(self, model: CpModel, session: Session, **stage: Any) -> None:
@@ -116,21 +75,21 @@ class _Enumeration:
                 return
             if not self._stalled():
                 raise LimitReached(f"{session.stop_reason()} after {len(self._seen):,} solutions")
-            for answers, asked in self._readings.items():
-                _forbid(model, asked, answers)
+            for values in self._readings.values():
+                _forbid(model, values)
             self._readings, self._repeats = {}, 0
 
-    def _found(self, solution: Any) -> None:
-        reading = Reading(solution)
-        witness = self._decode(reading)
-        if reading.complete:
-            answers = tuple(reading.answers)
+    def _found(self, callback: Any) -> None:
+        solution = Solution(evaluate, callback.SolutionIntegerValue, callback)
+        witness = self._decode(solution)
+        if solution.is_complete:
+            answers = tuple(solution.read.values())
             if answers in self._readings:
                 self._repeats += 1
                 if self._stalled():
-                    solution.stop_search()
+                    callback.stop_search()
                 return
-            self._readings[answers] = reading.asked
+            self._readings[answers] = solution.read
         parts = parts_of(self._instance, witness)
         if parts not in self._seen:
             self._seen.add(parts)
@@ -140,14 +99,15 @@ class _Enumeration:
         return self._repeats > _PATIENCE * len(self._readings)
 
 
-def _forbid(model: CpModel, asked: list[LinearExprT], answers: tuple[int, ...]) -> None:
-    """At least one of the expressions must take another value."""
+def _forbid(model: CpModel, values: dict[int, int]) -> None:
+    """At least one of these variables must take another value."""
     changes = []
-    for expression, answer in zip(asked, answers, strict=True):
-        if getattr(expression, "is_boolean", hasattr(expression, "negated")):
-            changes.append(~expression if answer else expression)
+    for index, value in values.items():
+        variable = model.get_int_var_from_proto_index(index)
+        if variable.is_boolean:
+            changes.append(~variable if value else variable)
         else:
             changes.append(model.new_bool_var("changed"))
-            model.add(expression != answer).only_enforce_if(changes[-1])
-            model.add(expression == answer).only_enforce_if(~changes[-1])
+            model.add(variable != value).only_enforce_if(changes[-1])
+            model.add(variable == value).only_enforce_if(~changes[-1])
     model.add_bool_or(changes)

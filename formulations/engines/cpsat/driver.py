@@ -14,7 +14,7 @@ from formulations.engines.cpsat.parameters import parameter_text, require_valid
 from formulations.engines.cpsat.session import LEAN, Session, new_model
 from formulations.engines.decorators import decorator
 from formulations.engines.formulation import FOLLOW_UP, Formulation, SolverMethod
-from formulations.engines.interface import Export, Lookup, Query, Response, Size
+from formulations.engines.interface import Export, Lookup, Query, Response, Size, Solution
 from problems import Budget, Problem, Result
 from problems.errors import unknown
 
@@ -77,7 +77,7 @@ class CpSatFormulation(Formulation, CpSatMethod):
     4
     """
 
-    range_makers = ("new_int_var", "new_int_var_from_domain")
+    range_makers = ("new_int_var", "new_int_var_from_domain", "new_int_var_series")
     suffixes = protos.TEXT + protos.BINARY
 
     opening: Mapping[str, Any] = field(default_factory=dict)  # parameters of a brief first search
@@ -108,7 +108,8 @@ class CpSatFormulation(Formulation, CpSatMethod):
         parameters = {**LEAN, "max_deterministic_time": _BRIEF_SEARCH} if query.costs else {}
         response = Session(budget, parameters, {}).solve(protos.changed(model, query))
         values = list(response.solver.response_proto.solution)
-        return response._replace(solver=self.solution(model, values.__getitem__))
+        solution = Solution(protos.evaluate, values.__getitem__, response.solver)
+        return response._replace(solver=solution)
 
     def examine(
         self, model: CpModel, sense: int, budget: Budget, solvable: bool

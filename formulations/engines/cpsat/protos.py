@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from numbers import Integral
 from typing import TYPE_CHECKING, Any
 
-from formulations.engines.interface import WIDENING, Export, Lookup, Query
+from formulations.engines.interface import Export, Lookup, Query
 
 if TYPE_CHECKING:
     from ortools.sat.python.cp_model import CpModel
@@ -19,23 +20,32 @@ _VARIABLE_FIELDS = {
 
 def changed(model: CpModel, query: Query) -> CpModel:
     copy = model.clone()
-    copy.clear_objective()
     constraints = copy.proto.constraints
+
+    def require(variables: Iterable[int], weights: Iterable[int], low: int, high: int) -> None:
+        linear = constraints.add().linear
+        linear.vars.extend(variables)
+        linear.coeffs.extend(weights)
+        linear.domain.extend([low, high])
+
     nothing = constraints.add()
     for index in query.dropped:
-        # Other constraints refer to an interval by its index, so none may go or move.
-        if not constraints[index].has_interval():
+        if constraints[index].has_interval():  # other constraints refer to it, so it must stay
+            constraints[index].enforcement_literal.clear()
+            constraints[index].enforcement_literal.append(copy.new_constant(0).index)
+        else:
             constraints[index].copy_from(nothing)
     for index, value in query.fixed.items():
-        equation = constraints.add().linear
-        equation.vars.append(index)
-        equation.coeffs.append(1)
-        equation.domain.extend([value, value])
-    for index in query.widened:
-        domain = copy.proto.variables[index].domain
-        ends = list(domain)
-        domain.clear()
-        domain.extend([ends[0] - WIDENING, ends[-1] + WIDENING])
+        require([index], [1], value, value)
+    for index, ends in query.domains.items():
+        copy.proto.variables[index].domain.clear()
+        copy.proto.variables[index].domain.extend(map(int, ends))
+    if query.sense and query.cost_range:  # the terms are those of the cost, whatever the sense
+        objective = copy.proto.objective
+        low, high = (end - int(objective.offset) for end in query.cost_range)
+        require(objective.vars, objective.coeffs, low, high)
+    if query.costs or not query.goal:
+        copy.clear_objective()
     if query.costs:
         copy.proto.objective.vars.extend(list(query.costs))
         copy.proto.objective.coeffs.extend(list(query.costs.values()))

@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from itertools import count
 from numbers import Integral
 from typing import TYPE_CHECKING, Any
 
+from formulations.blocks.adders import add_sum
 from formulations.engines.decorators import decorator
 from formulations.engines.formulation import FOLLOW_UP, Formulation
 from formulations.engines.interface import (
@@ -107,10 +109,16 @@ class MaxSatFormulation(Formulation):
         return Rc2Search(model, sense, budget, parameters, self.follows_up)
 
     def ask(self, model: WCNF, query: Query, budget: Budget) -> Response:
-        dropped = set(query.dropped)
-        clauses = [clause for i, clause in enumerate(model.hard) if i not in dropped]
-        clauses += [[index if value else -index] for index, value in query.fixed.items()]
-        search = SatSearch(clauses, budget.within(_BRIEF_SEARCH) if query.costs else budget)
+        dropped, copy = set(query.dropped), self.new_model()
+        copy.nv = max(model.nv, *query.fixed, *query.costs, 0)
+        copy.hard = [clause for i, clause in enumerate(model.hard) if i not in dropped]
+        copy.hard += [[index if value else -index] for index, value in query.fixed.items()]
+        copy.soft, copy.wght = model.soft, model.wght
+        if query.sense and query.cost_range:
+            _hold_cost(copy, query.sense, *query.cost_range)
+        if query.goal and not query.costs:
+            return Rc2Search(copy, query.sense, budget, {}, follows_up=True).solve(Progress())
+        search = SatSearch(copy.hard, budget.within(_BRIEF_SEARCH) if query.costs else budget)
         search.prefer([-index if cost > 0 else index for index, cost in query.costs.items()])
         return search.solve(Progress())
 
@@ -127,6 +135,16 @@ class MaxSatFormulation(Formulation):
             lines = [["h", *clause, 0] for clause in model.hard]
             lines += [[int(w), *c, 0] for w, c in zip(model.wght, model.soft, strict=True)]
         return Export("".join(" ".join(map(str, line)) + "\n" for line in lines).encode())
+
+
+def _hold_cost(formula: WCNF, sense: int, low: int, high: int) -> None:
+    fresh, terms = count(formula.nv + 1), []
+    for clause, weight in zip(formula.soft, formula.wght, strict=True):
+        is_false = next(fresh)
+        formula.extend([[is_false, *clause], *([-is_false, -literal] for literal in clause)])
+        terms.append((is_false, int(weight)))
+    total = int(sum(formula.wght)) if sense < 0 else 0  # the cost is the false weight less this
+    add_sum(formula, fresh, terms, max(low + total, 0), high + total)
 
 
 def _literals(clause: Any) -> list[int]:

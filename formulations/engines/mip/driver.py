@@ -10,7 +10,6 @@ from typing import TYPE_CHECKING, Any
 from formulations.engines.decorators import decorator
 from formulations.engines.formulation import FOLLOW_UP, Formulation, require_sense
 from formulations.engines.interface import (
-    WIDENING,
     Export,
     InvalidModel,
     Lookup,
@@ -59,7 +58,7 @@ class MipFormulation(Formulation):
     side = "mip"
     package = module = "ortools"
     plain_settings = MappingProxyType({"presolving/maxrounds": 0})
-    range_makers = ("new_int_var", "new_num_var")
+    range_makers = ("new_int_var", "new_num_var", "new_int_var_series", "new_num_var_series")
     suffixes = (".lp", ".mps")
 
     def warm_up(self) -> None:
@@ -110,23 +109,22 @@ class MipFormulation(Formulation):
 
     def ask(self, model: Model, query: Query, budget: Budget) -> Response:
         if query.dropped and model.export_to_proto().general_constraint:
-            raise Skip("indicator constraints are numbered apart, so none can be dropped by index")
+            raise Skip("indicator constraints cannot be traced")
         copy = model.clone()
-        copy.helper.clear_objective()
-        copy.helper.set_maximize(False)
+        if query.sense and query.cost_range:
+            copy.add_linear_constraint(query.sense * copy.objective_expression(), *query.cost_range)
+        if query.costs:
+            copy.minimize(sum(cost * copy.var_from_index(i) for i, cost in query.costs.items()))
         for row in query.dropped:
             copy.helper.set_constraint_lower_bound(row, -math.inf)
             copy.helper.set_constraint_upper_bound(row, math.inf)
         for index, value in query.fixed.items():
             copy.add(copy.var_from_index(index) == value)
-        for index in query.widened:
-            low, high = self.domain(model, index)
-            copy.helper.set_var_lower_bound(index, low - WIDENING)
-            copy.helper.set_var_upper_bound(index, high + WIDENING)
-        for index, cost in query.costs.items():
-            copy.helper.set_var_objective_coefficient(index, cost)
+        for index, (low, high) in query.domains.items():
+            copy.helper.set_var_lower_bound(index, low)
+            copy.helper.set_var_upper_bound(index, high)
         within = budget.within(_BRIEF_SEARCH) if query.costs else budget
-        return ScipSearch(copy, 1 if query.costs else 0, within, {}).solve(Progress())
+        return ScipSearch(copy, query.goal, within, {}).solve(Progress())
 
     def examine(
         self, model: Model, sense: int, budget: Budget, solvable: bool
