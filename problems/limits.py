@@ -7,8 +7,18 @@ MAX_CELLS = 2**22
 MAX_EDGES = 2**23
 MAX_PIECE_CELLS = 64
 MAX_TOTAL = 2**53  # solvers report objectives as floats, which are exact below this
+
+# Those below are counted before a file is parsed, so that a refusal is quick and small.
 MAX_FILE_BYTES = 2**27
-MAX_JSON_DEPTH = 32
+MAX_WORKBOOK_BYTES = 2**24
+MAX_STUDY_CHARACTERS = 2**20
+MAX_ARCHIVE_MEMBERS = 1000
+MAX_LINE_CHARACTERS = 2**24
+MAX_LINES = MAX_EDGES + 2**10  # with room for comments
+MAX_TABLE_ROWS = MAX_CELLS // 2
+MAX_VALUES = 2**23
+MAX_ELEMENTS = 2**20
+MAX_DEPTH = 32
 
 
 def require_at_most(count: int, limit: int, what: str) -> None:

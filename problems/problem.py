@@ -9,11 +9,10 @@ from typing import Any, ClassVar, Self
 from problems import schema
 from problems.drawing.picture import MOST_CELLS_SHOWN, Picture
 from problems.errors import InputError, brief, unknown
-from problems.files.members import FileMembers
 from problems.frozen import Frozen
 
 
-class Problem(Frozen, FileMembers, ABC):
+class Problem(Frozen, ABC):
     """An immutable instance of an optimisation or decision problem.
 
     To add a problem, make a frozen dataclass of this and write `check`. The rest has defaults.

@@ -13,7 +13,7 @@ from compare.display.terminal import console, note, show, show_json
 
 if TYPE_CHECKING:
     from compare.runs import Limits
-    from problems.files.source import Reading
+    from problems.files.source import ReadOptions
     from problems.variants import Variant
 
 
@@ -24,7 +24,7 @@ def verify(
         str, Argument(metavar="WITNESS", help="From solve --json, or text; by default stdin.")
     ] = "-",
     *,
-    reading: Reading,
+    reading: ReadOptions,
     variant: Variant,
     judge: Annotated[bool, Option("--judge", help="Print only OK or WA.")] = False,
     json: o.Json = False,
@@ -78,7 +78,8 @@ def generate(
 
     from compare.methods.specs import problem_named
     from problems import InputError
-    from problems.files.instances import file_text
+    from problems.files.exchange import judge_of
+    from problems.files.instances import file_text, text_in
     from problems.generating import random_cases
     from problems.instance_json import json_text
 
@@ -86,11 +87,13 @@ def generate(
     kind = problem_named(problem)
     endless = random_cases(kind, size=size, family=family, seed=seed, rules=rule or (), vary=vary)
     if judge:
-        endless = (case for case in islice(endless, 50 * count) if case.instance.judge_input())
+        endless = (case for case in islice(endless, 50 * count) if text_in(case.instance, "judge"))
     cases = list(islice(endless, count))
     if len(cases) < count:
         raise InputError("the judge's format cannot express these boards")
-    in_a_row = kind.judge_cases_repeat and all(case.instance.judge_input() for case in cases)
+    in_a_row = judge_of(kind).cases_repeat and all(
+        text_in(case.instance, "judge") for case in cases
+    )
     json = json or (not judge and (bool(rule) or not (out or count == 1 or in_a_row)))
     for case in cases:
         text, suffix = (json_text(case.instance), ".json") if json else file_text(case.instance)
@@ -163,7 +166,7 @@ def export(
         ),
     ] = None,
     *,
-    reading: Reading,
+    reading: ReadOptions,
     variant: Variant,
     limits: Limits,
 ) -> None:

@@ -13,7 +13,7 @@ from compare.cli import options as o
 
 if TYPE_CHECKING:
     from compare.runs import Limits
-    from problems.files.source import Reading
+    from problems.files.source import ReadOptions
     from problems.variants import Variant
 
 
@@ -34,7 +34,7 @@ def check(
     ] = None,
     count: Annotated[bool, Option("--count", help="Compare the numbers of optima too.")] = False,
     *,
-    reading: Reading,
+    reading: ReadOptions,
     variant: Variant,
     limits: Limits,
     shrink_time: Annotated[
@@ -90,8 +90,10 @@ def check(
         raise Exit(tour(limits, json))
     if files and not random and (size or family):
         raise InputError("--size and --family describe generated boards; add --random N")
-    if not files and (reading.weight or reading.directed):
-        raise InputError("--weight and --directed say how files are read; name a file")
+    if not files and reading != type(reading)():
+        raise InputError(
+            "flags such as --format and --directed say how files are read; name a file"
+        )
     kind = problem_named(problem)
     given = o.read(kind, files, reading, variant) if files else []
     if coverage and not coverage.parent.is_dir():

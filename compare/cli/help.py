@@ -10,7 +10,7 @@ from compare.catalogue.flags import EXAMPLES, PROBLEM_FLAGS
 _HEADINGS = {
     "Methods": "--method --exec --exec-format --all",
     "Generated boards": "--random --sweep --family --size --vary",
-    "Reading files": "--format --weight --directed",
+    "Reading files": "--format --header --weight --directed --encoding",
     "Rules and variants": f"--rule --option {PROBLEM_FLAGS}",
     "Limits": "--time-limit --memory-limit --workers --seed --jobs --search-time --shrink-time",
     "Output": "--out --save --coverage --picture --verbose --no-witness --judge --json",

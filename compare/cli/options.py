@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from compare.runs import Limits
     from problems import Problem
     from problems.files.instances import Case
-    from problems.files.source import Reading
+    from problems.files.source import ReadOptions
     from problems.variants import Variant
 
 METHOD_HELP = "Such as classic, cpsat, mip, cpsat.tree[border=off] or file.py:name."
@@ -54,7 +54,10 @@ NoWitness = Annotated[bool, Option("--no-witness", help="Check the solution, but
 
 def reading(
     format: Annotated[
-        str | None, Option(metavar="NAME", help="The files' format, if not as detected.")
+        str | None,
+        Option(
+            metavar="NAME", help="The files' format, if their opening and suffix do not give it."
+        ),
     ] = None,
     weight: Annotated[
         str | None,
@@ -63,10 +66,21 @@ def reading(
     directed: Annotated[
         bool, Option("--directed", help="Graphs: `u v` is an arc, if the file does not say.")
     ] = False,
-) -> Reading:
-    from problems.files.source import Reading
+    header: Annotated[
+        bool | None,
+        Option(
+            "--header/--no-header",
+            help="Whether a first line is column names or counts.",
+            show_default=False,
+        ),
+    ] = None,
+    encoding: Annotated[
+        str | None, Option(metavar="NAME", help="Of the text, such as cp1250, if not as detected.")
+    ] = None,
+) -> ReadOptions:
+    from problems.files.source import ReadOptions
 
-    return Reading(format, weight, directed)
+    return ReadOptions(format, weight, directed, header, encoding)
 
 
 def variant(
@@ -102,17 +116,18 @@ GROUPS: Groups = {f.__name__: f for f in (reading, short_options, variant, unsee
 
 
 def read(
-    problem: type[Problem], files: list[str] | None, reading: Reading, variant: Variant
+    problem: type[Problem], files: list[str] | None, reading: ReadOptions, variant: Variant
 ) -> list[Case[Problem]]:
     """Every file is read before any is solved; none means standard input."""
-    from problems.files.accounts import accounts
-    from problems.files.instances import STANDARD_INPUT, read_cases
+    from problems.files.instances import read_cases
+    from problems.files.loading import STANDARD_INPUT
+    from problems.files.summaries import summaries
 
     variant = variant.checked(problem)
     if not files and sys.stdin.isatty():
         note("Reading standard input; end it with Ctrl-D.")
-    by_file = [read_cases(problem, path, **vars(reading)) for path in files or [STANDARD_INPUT]]
-    for line in accounts(by_file):
+    by_file = [read_cases(problem, path, reading) for path in files or [STANDARD_INPUT]]
+    for line in summaries(by_file):
         note(line)
     return [case.under(variant) for cases in by_file for case in cases]
 

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from compare.verdicts import Verdict
     from problems import Problem
     from problems.files.instances import Case
-    from problems.files.source import Reading
+    from problems.files.source import ReadOptions
     from problems.variants import Variant
 
 
@@ -24,7 +24,7 @@ def solve(
     files: o.Files = None,
     method: o.Methods = None,
     *,
-    reading: Reading,
+    reading: ReadOptions,
     variant: Variant,
     limits: Limits,
     commands: o.Commands = None,
@@ -94,7 +94,7 @@ def count(
     files: o.Files = None,
     method: o.Methods = None,
     *,
-    reading: Reading,
+    reading: ReadOptions,
     variant: Variant,
     unseeded_limits: Limits,
     judge: Annotated[bool, Option("--judge", help="Print only the numbers.")] = False,
@@ -150,11 +150,14 @@ def _headline(case: Case[Problem], run: Run) -> str:
 
 
 def _print_for_judge(case: Case[Problem], run: Run) -> None:
+    from problems.files.exchange import judge_of
+
+    judge = judge_of(case.instance)
     if not run.proved:
         note(_headline(case, run))
     elif run.status == "infeasible":
-        print(case.instance.judge_no, flush=True)
-    elif lines := case.instance.judge_lines(run.value, run.witness, case.format):
+        print(judge.no_solution, flush=True)
+    elif lines := judge.lines(run.value, run.witness, case.format):
         for line in lines:
             print(line)
     else:

@@ -9,9 +9,10 @@ from dataclasses import dataclass
 from typing import IO, Any
 
 from problems import Budget, InputError, Method, Problem, Result
-from problems.boards.rectangles import sides_of
+from problems.boards.board import Board
 from problems.errors import MethodFailed, brief
 from problems.files import exchange
+from problems.files.instances import formats_of
 from problems.hooks import size_of
 
 _ERROR_BYTES = 2**26  # debugging output is no fault, until it floods the disk
@@ -72,8 +73,10 @@ class Program(Method):
         return Result("optimal", value, witness=witness)
 
     def _format_for(self, instance: Problem) -> str:
-        is_graph = not sides_of(instance) and not instance.judge_input()
-        return self.format or ("pace" if is_graph and "pace" in instance.formats else "judge")
+        is_graph = isinstance(instance, Board) and not instance.shape
+        return self.format or (
+            "pace" if is_graph and "pace" in formats_of(type(instance)) else "judge"
+        )
 
     def _run(self, text: str, cap: int, budget: Budget) -> str:
         # Files, not pipes: a child left behind cannot hold the run open, nor a full pipe stall it.

@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from typing import Any, ClassVar, Self
 
 from problems.boards.space import Space
+from problems.files.formats import Format
+from problems.files.judge import Judge
 from problems.problem import Problem
 
 
@@ -14,12 +16,19 @@ class Board(Problem):
     name: ClassVar[str]
     usual_families: ClassVar[tuple[str, ...]] = ()
     search_space: ClassVar[Space]
+    formats: ClassVar[tuple[Format, ...]] = ()  # besides JSON
+    judge: ClassVar[Judge] = Judge()
     file_options: ClassVar[tuple[str, ...]] = ()  # the options that may name a file
 
     @property
     @abstractmethod
     def shape(self) -> tuple[int, int] | None:
         """(rows, columns) on a grid, otherwise None."""
+
+    @property
+    @abstractmethod
+    def particulars(self) -> list[str]:
+        """Phrases such as `3 holes`, by which a user can tell that a file was read rightly."""
 
     def normalise(self, witness: Any) -> Any:
         """The witness in its standard form, valid or not; raises InvalidWitness if it has none."""

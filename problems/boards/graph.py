@@ -1,7 +1,9 @@
 """The two kinds of graph behind an instance: a grid, and a network with the user's labels."""
 
+import math
 from collections.abc import Hashable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
+from enum import Enum
 from functools import cached_property
 from itertools import chain, pairwise, product
 from random import Random
@@ -275,6 +277,16 @@ def label(item: Any) -> Node:
     if isinstance(item, np.ndarray):
         item = item.tolist()
     return tuple(map(label, item)) if isinstance(item, list) else item
+
+
+def has_json_form(node: Node) -> bool:
+    """Whether a label comes back from JSON equal."""
+    if isinstance(node, tuple):
+        return all(map(has_json_form, node))
+    is_real = isinstance(node, float | np.floating) and math.isfinite(node)
+    return is_real or (
+        isinstance(node, str | int | np.integer | None) and not isinstance(node, Enum)
+    )
 
 
 def random_network(rng: Random, size: int, directed: bool = False) -> Network:

@@ -1,10 +1,11 @@
 """What the cut and domination have in common: a graph, and a witness that lists nodes."""
 
+from abc import abstractmethod
 from collections import Counter
 from collections.abc import Hashable, Iterable, Mapping, Set
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import product
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 
@@ -12,8 +13,6 @@ from problems.boards.board import Board
 from problems.boards.graph import Grid, Network, Node, label
 from problems.drawing.picture import ABSENT, Picture
 from problems.errors import InputError, InvalidWitness, Malformed, brief, listing
-from problems.files.cells import coordinates, numbers
-from problems.files.source import Source
 
 
 @dataclass(frozen=True, repr=False)
@@ -72,21 +71,16 @@ class GraphProblem(Board):
     def unpacked(self, packed: Any) -> Any:
         return packed if self.shape else [self.nodes[i] for i in packed]
 
-    def judge_claim(self, output: str) -> Any:
-        if (claim := super().judge_claim(output)) == -1:
-            raise InputError(f"this judge writes no solution as {self.judge_no}, not -1")
-        return claim
+    def numbered(self) -> Self:
+        """The same graph with the labels 1 to n."""
+        assert isinstance(self._graph, Network)
+        number = dict(zip(self.nodes, range(1, self.size + 1), strict=True))
+        graph = replace(self._graph, nodes=tuple(number.values()))
+        return self._replace(_graph=graph, **self._relabelled(number))
 
-    def parse_witness(self, source: Source) -> list[Node]:
-        """On a grid, a `row column` a line, from 1. On a graph, a count and then the nodes."""
-        lines = source.lines
-        if self.shape:
-            return [coordinates(source, line, max(self.shape)) for line in lines]
-        by_name = {str(node): node for node in self.nodes}
-        lines = [line for line in lines if line.text.strip() in by_name or line.text[0] != "c"]
-        if not lines or numbers(source, lines[0], 1, "the number of nodes") != [len(lines) - 1]:
-            raise InputError("the first line must give the number of nodes that follow")
-        return [by_name.get(line.text.strip(), line.text.strip()) for line in lines[1:]]
+    @abstractmethod
+    def _relabelled(self, labels: Mapping[Node, Node]) -> dict[str, Any]:
+        """The fields that name nodes, with these labels."""
 
     def _distinct(self, witness: Any) -> list[Node]:
         nodes = self.normalise(witness)

@@ -128,6 +128,13 @@ class CutBoard(GraphProblem):
         }
         return frozenset(feature for feature in has if has[feature])
 
+    @property
+    def particulars(self) -> list[str]:
+        return [f"a total of {self.total:,}"]
+
+    def _relabelled(self, labels: Mapping[Node, Node]) -> dict[str, Any]:
+        return {"root": labels[self.root]}
+
     def with_options(self, *, tolerance: int | str | None = None, **others: Any) -> Self:
         super().with_options(**others)
         if tolerance is None:

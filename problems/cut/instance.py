@@ -7,7 +7,7 @@ from typing import Any
 from problems.cut import checker, families, formats, shrinking
 from problems.cut.board import CutBoard
 from problems.cut.space import CutSpace
-from problems.files.source import Source
+from problems.files.judge import NodesJudge
 
 
 @dataclass(frozen=True, repr=False)
@@ -21,9 +21,11 @@ class Cut(CutBoard):
 
     usual_families = families.USUAL
     families = families.FAMILIES
+    to_json = formats.to_json
+    from_json = classmethod(formats.from_json)  # type: ignore[assignment]
     formats = formats.FORMATS
+    judge = NodesJudge(no_solution=0)
     search_space = CutSpace()
-    judge_no = 0
 
     def check(self, witness: Any) -> int:
         return checker.check(self, self._distinct(witness))
@@ -34,24 +36,3 @@ class Cut(CutBoard):
     @classmethod
     def all_of_size(cls, cells: int) -> Iterator[Any]:
         return families.all_of_size(cls, cells)
-
-    @classmethod
-    def detect_format(cls, source: Source) -> str:
-        return formats.detect(source)
-
-    @classmethod
-    def parse(cls, source: Source, format: str, forced: bool) -> Sequence[Any]:
-        return formats.parse(cls, source, format, forced)
-
-    def to_json(self) -> dict[str, Any]:
-        return formats.to_json(self)
-
-    @classmethod
-    def from_json(cls, data: dict[str, Any]) -> Any:
-        return formats.from_json(cls, data)
-
-    def judge_input(self) -> str | None:
-        return formats.judge_input(self)
-
-    def _text_in(self, format: str) -> str | None:
-        return formats.picture_input(self) if format == "picture" else None

@@ -10,7 +10,7 @@ from problems.arguments import cells_within, integer, sequence, table
 from problems.boards.graph import Grid, Network, Node, label, node_weights
 from problems.boards.graph_problem import GraphProblem
 from problems.drawing.picture import ABSENT, PLAIN, Picture
-from problems.errors import InputError, brief, listing
+from problems.errors import InputError, brief, counted, listing
 from problems.limits import require_exact_total
 
 
@@ -131,6 +131,15 @@ class DominationBoard(GraphProblem):
             "distance": self.distance > 1,
         }
         return frozenset(feature for feature in has if has[feature])
+
+    @property
+    def particulars(self) -> list[str]:
+        blocked = counted(len(self.blocked), "blocked cell" if self.shape else "blocked node")
+        parts = [blocked] if self.blocked or self.shape else []
+        return [*parts, "weights"] if self._weights else parts
+
+    def _relabelled(self, labels: Mapping[Node, Node]) -> dict[str, Any]:
+        return {"blocked": frozenset(labels[node] for node in self.blocked)}
 
     def with_options(
         self,

@@ -1,40 +1,56 @@
 """Domination files: the judge's format, pictures, graphs and JSON."""
 
+import re
 from itertools import islice
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from problems.arguments import integer, sequence
 from problems.boards.graph import Network, label
-from problems.boards.rectangles import picture_text
 from problems.domination.board import DominationBoard
 from problems.errors import InputError
-from problems.files.cells import below_title, coordinates, numbers
+from problems.files.cells import below_title, coordinates, fields, numbers
 from problems.files.documents import require_keys, rules_field
-from problems.files.graphs import own_json, table
-from problems.files.pictures import looks_like_picture, read_picture
+from problems.files.formats import graph_formats, judge_format
+from problems.files.graphs import own_json
+from problems.files.pictures import picture_format
 from problems.files.source import Source
 from problems.limits import MAX_CELLS, require_at_most
 from problems.schema import plain
 
-FORMATS = ("judge", "picture", *table.FORMATS)
+if TYPE_CHECKING:
+    from problems.files.graphs.graph_file import GraphFile
 
 
-def detect(source: Source) -> str:
-    return "picture" if looks_like_picture(source) else "judge"
+def _from_graph(cls: type[DominationBoard], source: Source, graph: "GraphFile") -> DominationBoard:
+    return cls(graph.network, graph.blocked(), graph.weights(source, also_used=["blocked"]))
 
 
-def parse(cls: type[DominationBoard], source: Source, format: str) -> list[DominationBoard]:
-    if format == "judge":
-        return _judge_cases(cls, source)
-    if format == "picture":
-        return [cls.from_grid(*read_picture(source))]
-    return [
-        cls(graph.network, graph.blocked(), graph.weights(source, also_used=["blocked"]))
-        for graph in table.read(source, format)
-    ]
+def _is_judge_file_with_one_fault(source: Source) -> bool:
+    """Whether its counts of lines are right, or else its cells are on the board.
+
+    Such a file is also an edge list, and must not pass for one because of a slip.
+    """
+    lines = list(below_title(source.head))
+    rows = [fields(line) for line in lines]
+    if (
+        not rows
+        or len(rows[0]) != 2
+        or max(map(len, rows)) > 2
+        or (source.is_table and lines[0].number > 1)
+    ):
+        return False
+    words = [cell for row in rows for cell in row if not re.fullmatch("[0-9]{1,20}", cell)]
+    if words:
+        return len(words) == 1 and len(rows) > 1
+    side, count = map(int, rows[0])
+    end = 0
+    while end < len(rows):
+        end += int(rows[end][-1]) + 1
+    is_on_board = all(1 <= int(cell) <= side for row in rows[1 : count + 1] for cell in row)
+    return side > 0 and count <= side**2 and (is_on_board or end == len(rows))
 
 
-def _judge_cases(cls: type[DominationBoard], source: Source) -> list[DominationBoard]:
+def _read_judge(cls: type[DominationBoard], source: Source) -> list[DominationBoard]:
     boards = []
     lines = below_title(source)
     for header in lines:
@@ -50,21 +66,19 @@ def _judge_cases(cls: type[DominationBoard], source: Source) -> list[DominationB
                 f"that line {header.number} promises",
             )
         boards.append(cls.from_grid(side, side, blocked))
+    if source.is_unmarked and any(board.blocked for board in boards):
+        source.remark("if it is an edge list, give --format edges")
     return boards
 
 
-def judge_input(board: DominationBoard) -> str | None:
+def _judge_text(board: DominationBoard) -> str | None:
     if board.shape is None or board.shape[0] != board.shape[1] or board.features:
         return None
     cells = "".join(f"{r + 1} {c + 1}\n" for r, c in sorted(board.blocked))
     return f"{board.shape[0]} {len(board.blocked)}\n{cells}"
 
 
-def plain_text(board: DominationBoard) -> str | None:
-    return picture_text(*board.shape, board.blocked) if board.shape and not board.features else None
-
-
-def pace_input(board: DominationBoard) -> str | None:
+def _pace_text(board: DominationBoard) -> str | None:
     """The nodes are numbered from 1 in their order. A board with no blocked cell is a graph too."""
     if board.blocked or board.features - {"piece"}:
         return None
@@ -108,3 +122,10 @@ def from_json(cls: type[DominationBoard], data: dict[str, Any]) -> DominationBoa
         raise InputError('"blocked" names a node that is not in the graph')
     board = cls(network, frozenset(blocked), weights, cls.valid_rules(data.get("rules", ())))
     return board.with_options(distance=data.get("distance"))
+
+
+FORMATS = (
+    judge_format(_read_judge, _judge_text, _is_judge_file_with_one_fault),
+    picture_format(lambda board: board.blocked),
+    *graph_formats(_from_graph, pace=_pace_text),
+)

@@ -7,14 +7,17 @@ from decimal import Decimal
 from itertools import dropwhile
 from typing import NamedTuple
 
+import numpy as np
+
 from problems.errors import InputError, brief
 from problems.files.source import Line, Source
-from problems.limits import MAX_CELLS, require_at_most
 
 _NUMBER = re.compile(r"[+-]?[0-9]+([.,][0-9]*)?([eE][+-]?[0-9]{1,3})?")
 _WORD = re.compile(r"^\D*[^\W\d_]{2}|[\u3400-\u9fff]")
 _NOT_A_VALUE = {"na", "n/a", "#n/a", "nan", "null", "none", "inf", "-inf", "true", "false"}
 _LONGEST_NUMBER = 64
+_CHUNK = 2**22
+_ROOM_FOR_LABELS = 2**14  # the constructors hold the exact limits
 
 
 class Row(NamedTuple):
@@ -52,7 +55,7 @@ def delimiter(source: Source) -> str | None:
     last = next(Source("", source.text[source.text.rfind("\n") + 1 :]).scan(), None)
     text = last.text if last else source.lines[-1].text if source.lines else ""
     unquoted = re.sub(r'"[^"]*"', "", text)
-    if "\t" in unquoted and source.suffix in (".tsv", ".csv"):
+    if "\t" in unquoted and source.is_table:
         return "\t"
     if "\t" in unquoted.strip() and not re.search(r"[,;]", unquoted):
         return None if re.search(r"[\d.#] +[-\d.#]", source.text) else "\t"
@@ -63,7 +66,7 @@ def delimiter(source: Source) -> str | None:
 
 def split(text: str, separator: str | None) -> list[str]:
     if '"' not in text:
-        cells = text.split(separator, MAX_CELLS + 1)
+        cells = text.split(separator)
     elif separator is None:
         cells = [quoted or bare for quoted, bare in re.findall(r'"([^"]*)"|(\S+)', text)]
     else:
@@ -72,7 +75,6 @@ def split(text: str, separator: str | None) -> list[str]:
             cells = next(reader)
         except csv.Error as error:
             raise InputError(f"broken quoting: {error}") from None
-    require_at_most(len(cells), MAX_CELLS, "or more cells in a line")
     if separator is not None:
         cells = [cell.strip() for cell in cells]
     while cells and not cells[-1]:
@@ -84,10 +86,10 @@ def fields(line: Line) -> list[str]:
     """The entries of a line whose places are fixed, whatever parts them."""
     text = line.text.replace('"', " ")
     if ";" in text:
-        return text.replace(";", " ").split(None, MAX_CELLS + 1)
+        return text.replace(";", " ").split()
     if "," in text and not re.search(r"\d\s+[-\d]", text):  # beside blanks, it is inside a number
         text = text.replace(",", " ")
-    return text.split(None, MAX_CELLS + 1)
+    return text.split()
 
 
 def is_title(text: str) -> bool:
@@ -122,3 +124,15 @@ def coordinates(source: Source, line: Line, side: int) -> tuple[int, int]:
             line.number, f"cell {row} {column} is off the board: coordinates run from 1 to {side}"
         )
     return row - 1, column - 1
+
+
+def require_few_cells(source: Source, most: int) -> None:
+    """A quick count of words, to refuse a huge table before it is taken apart."""
+    words = 0
+    for start in range(0, len(source.text), _CHUNK):
+        chunk = source.text[start : start + _CHUNK].encode("ascii", "replace")
+        codes = np.frombuffer(chunk, dtype=np.uint8)
+        gaps = (codes <= ord(" ")) | (codes == ord(",")) | (codes == ord(";"))
+        words += int(np.count_nonzero(gaps[1:] & ~gaps[:-1]))
+    if max(words, *map(source.text.count, ",;\t")) > most + _ROOM_FOR_LABELS:  # empty cells too
+        raise source.error(1, f"too many cells: the limit is {most:,}")

@@ -1,4 +1,4 @@
-"""JSON text, parsed within the limits, and the fields of a document."""
+"""JSON and TOML, parsed within the limits, and the fields of a document."""
 
 import json
 import re
@@ -9,30 +9,23 @@ import numpy as np
 
 from problems.errors import InputError, brief, unknown
 from problems.files.source import Source
-from problems.limits import MAX_JSON_DEPTH
+from problems.limits import MAX_DEPTH, MAX_STUDY_CHARACTERS, MAX_VALUES, require_at_most
 
 _STRING = re.compile(r'"(?:[^"\\]++|\\.)*+"?')
-_SUFFIXES = (".json", ".jsonl")
-_OPENING = re.compile(r'\s*(\[\s*)?(\{\s*"|\[\s*\[)')
+_TOML_TEXT = re.compile(rf"""'{{3}}(?s:.*?)'{{3}}|'[^'\n]*'|{_STRING.pattern}|#.*""")
 _BLANK = re.compile(r"\s*")
+_NO_BRACKET = bytes(set(range(256)) - set(b"[]{}"))
 
 
 def looks_like_json(source: Source) -> bool:
-    return source.suffix in _SUFFIXES or re.match(r"\s*[{\[](?!,1\])", source.text) is not None
-
-
-def is_surely_json(source: Source) -> bool:
-    return source.suffix in _SUFFIXES or starts_as_json(source)
-
-
-def starts_as_json(source: Source) -> bool:
-    return _OPENING.match(source.head.text) is not None
+    """R's label `[,1]` opens with a bracket too."""
+    return source.suffix in (".json", ".jsonl") or bool(re.match(r"\s*[{\[](?!,1\])", source.text))
 
 
 def documents(source: Source) -> Iterator[tuple[int, Any]]:
     """Each JSON value of the file, with the line where it starts."""
     text = source.text
-    _require_modest(source)
+    _require_modest_json(source)
     decoder = json.JSONDecoder(object_pairs_hook=_unique_keys)
     position, line = 0, 1
     while (start := _BLANK.match(text, position).end()) < len(text):  # type: ignore[union-attr]
@@ -70,17 +63,39 @@ def require_keys(fields: Any, required: Iterable[str], optional: Iterable[str] =
             raise InputError(f"the key {key!r} is missing")
 
 
-def _require_modest(source: Source) -> None:
-    """Refuse what would make the parser recurse too deep or convert digits for too long."""
-    bare = _STRING.sub("", source.text).encode("ascii", "ignore")
-    if b"0" * 65 in bare.translate(bytes.maketrans(b"123456789", b"0" * 9)):
-        raise source.error(1, "a number here is too long")
-    text = np.frombuffer(bare, dtype=np.uint8)
-    folded = text | 0x20  # [ and ] become { and }
-    brackets = folded[(folded == ord("{")) | (folded == ord("}"))]
-    depth = np.where(brackets == ord("{"), np.int8(1), np.int8(-1)).cumsum(dtype=np.int32)
-    if depth.max(initial=0) > MAX_JSON_DEPTH:
-        raise source.error(1, f"JSON nested {depth.max():,} deep: the limit is {MAX_JSON_DEPTH}")
+def toml_document(source: Source) -> dict[str, Any]:
+    import tomllib
+
+    with source.at(1):
+        require_at_most(len(source.text), MAX_STUDY_CHARACTERS, "characters in a study")
+        bare = _TOML_TEXT.sub("", source.text)
+        require_shallow(bare.encode())
+        dots = max(key.count(".") for key in re.split(r"[=,\n]", bare))
+        require_at_most(dots, MAX_DEPTH, "levels of nesting")
+    try:
+        return tomllib.loads(source.text + "\n")
+    except (ValueError, RecursionError) as error:
+        line = re.search(r"at line (\d+)", str(error))
+        cause = re.sub(r" \(at .*\)$", "", str(error))
+        raise source.error(int(line[1]) if line else source.end, f"broken TOML: {cause}") from None
+
+
+def require_shallow(bare: bytes) -> None:
+    """`bare` is a document without its strings and comments."""
+    steps = bare.translate(bytes.maketrans(b"[{]}", b"\x01\x01\xff\xff"), _NO_BRACKET)
+    depths = np.frombuffer(steps[: 2 * MAX_VALUES], np.int8).cumsum(dtype=np.int32)
+    require_at_most(int(depths.max(initial=0)), MAX_DEPTH, "levels of nesting")
+
+
+def _require_modest_json(source: Source) -> None:
+    """Refuse what would make the parser fill the memory, recurse or convert digits for long."""
+    with source.at(1):
+        values = max(sum(map(source.text.count, ",[{")), source.text.count('"') // 4)
+        require_at_most(values, MAX_VALUES, "values in JSON")
+        bare = _STRING.sub("", source.text).encode("ascii", "ignore")
+        if b"0" * 65 in bare.translate(bytes.maketrans(b"123456789", b"0" * 9)):
+            raise InputError("a number here is too long")
+        require_shallow(bare)
 
 
 def _unique_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

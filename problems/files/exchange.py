@@ -4,9 +4,11 @@ import json
 from typing import Any
 
 from problems.arguments import integer
+from problems.boards.board import Board
 from problems.errors import InputError, InvalidWitness, Malformed
+from problems.files.instances import text_in
+from problems.files.judge import Judge
 from problems.hooks import normalised, size_of
-from problems.instance_json import json_text
 from problems.problem import Problem
 
 # With what each can hold.
@@ -19,18 +21,23 @@ FORMATS = {
 Claim = tuple[int | None, Any]  # an optimum and a witness; neither means that there is no solution
 
 
+def judge_of(problem: Problem | type[Problem]) -> Judge:
+    kind = problem if isinstance(problem, type) else type(problem)
+    return kind.judge if issubclass(kind, Board) else Judge()
+
+
 def input_text(instance: Problem, format: str) -> str | None:
     """None if the format cannot hold the instance."""
-    if format == "json":
-        return json_text(instance)
-    return instance.judge_input() if format == "judge" else instance._text_in(format)
+    as_grid = text_in(instance, "grid") if format == "picture" else None  # a cut's picture
+    return as_grid or text_in(instance, format)
 
 
 def expected(instance: Problem, format: str) -> str:
     """The shape of an answer, in words."""
     if format == "pace":
         return f"a count, and then so many node numbers from 1 to {size_of(instance)}"
-    return instance._answer_shape + ", or a witness in JSON" * (format == "json")
+    shape = judge_of(instance).answer_shape(instance)
+    return f"{shape}, or a witness in JSON" if format == "json" else shape
 
 
 def claim(instance: Problem, format: str, output: str) -> Claim:
@@ -39,14 +46,14 @@ def claim(instance: Problem, format: str, output: str) -> Claim:
         return None, _pace_nodes(instance, output)
     if format == "json" and output.lstrip().startswith(("[", "{", "null")):
         return _json_claim(instance, output)
-    answer = instance.judge_claim(output)
+    answer = judge_of(instance).claim(instance, output)
     return (answer, None) if isinstance(answer, int) else (None, answer)
 
 
 def _pace_nodes(instance: Any, output: str) -> list[Any] | None:
     lines = (line for line in output.splitlines() if not line.lstrip().startswith("c"))
     words = " ".join(lines).split()
-    if words == [str(instance.judge_no)]:
+    if words == [str(instance.judge.no_solution)]:
         return None
     if not words or not all(word.isdecimal() and len(word) < 20 for word in words):
         raise InputError("it is not made of whole numbers")

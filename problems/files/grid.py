@@ -3,21 +3,16 @@
 import re
 from dataclasses import replace
 
-import numpy as np
-
 from problems.errors import InputError, brief
-from problems.files.cells import Row, delimiter, is_title, split
-from problems.files.headers import IsValue, are_names, refuse_bare_labels, without_labels
+from problems.files.cells import Row, delimiter, is_title, require_few_cells, split
+from problems.files.labels import IsValue, are_names, refuse_bare_labels, without_labels
 from problems.files.source import Source
 from problems.limits import MAX_CELLS
 
-_CHUNK = 2**22
-_MOST_WORDS = MAX_CELLS + 2**14  # room for labels; the constructors hold the exact limit
 
-
-def read_grid(source: Source, is_value: IsValue, literal: bool = False) -> list[Row]:
-    """The rows of values. With `literal`, numbers that could be labels are taken as values."""
-    _require_few_cells(source)
+def read_grid(source: Source, is_value: IsValue) -> list[Row]:
+    """The rows of values. Numbers that may be labels are refused, unless an option decides."""
+    require_few_cells(source, MAX_CELLS)
     if "[,1]" in source.text:  # R prints a matrix with the labels [,1] and [1,]
         source = replace(source, text=re.sub(r"\[(?:,(\d+)|(\d+),)\]", r"V\1\2", source.text))
     separator = delimiter(source)
@@ -28,9 +23,15 @@ def read_grid(source: Source, is_value: IsValue, literal: bool = False) -> list[
             [Row(row.line, row.cells[indent:]) for row in rows if row.cells[indent:]]
             for rows in (above, body)
         )
-    rows = without_labels(source, above, body, is_value, doubts=not literal)
-    is_exported = separator or source.suffix in (".csv", ".tsv")
-    if is_exported and not literal and rows[-1] is body[-1]:
+    header, is_literal = source.options.header, source.options.format == "grid"
+    if header is False and above:
+        raise source.error(above[-1].line, "this line holds no values, though --no-header says so")
+    rows = (
+        body if header is False else without_labels(source, above, body, is_value, not is_literal)
+    )
+    if header and not above and len(rows) == len(body) > 1:
+        rows = rows[1:]
+    if (separator or source.is_table) and not is_literal and rows[-1] is body[-1]:
         refuse_bare_labels(source, rows)
     return rows
 
@@ -74,15 +75,3 @@ def _parted(source: Source, rows: list[Row], is_value: IsValue) -> tuple[list[Ro
         found = brief(" ".join(rows[0].cells))
         raise source.error(rows[0].line, f"there is no grid here, only {found}")
     return rows[:start], rows[start:]
-
-
-def _require_few_cells(source: Source) -> None:
-    """A quick count of words, to refuse a huge grid before it is taken apart."""
-    words = 0
-    for start in range(0, len(source.text), _CHUNK):
-        chunk = source.text[start : start + _CHUNK].encode("ascii", "replace")
-        codes = np.frombuffer(chunk, dtype=np.uint8)
-        gaps = (codes <= ord(" ")) | (codes == ord(",")) | (codes == ord(";"))
-        words += int(np.count_nonzero(gaps[1:] & ~gaps[:-1]))
-        if words > _MOST_WORDS:
-            raise source.error(1, f"too many cells: the limit is {MAX_CELLS:,}")

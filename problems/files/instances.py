@@ -2,28 +2,29 @@
 
 import logging
 import os
-import sys
+import re
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass, replace
-from pathlib import Path
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
-from problems.boards.graph import Network
+from problems.boards.board import Board
+from problems.boards.graph import Network, has_json_form
+from problems.boards.graph_problem import GraphProblem
 from problems.errors import InputError, brief, unknown
-from problems.files import archives, documents
-from problems.files.detection import read_as_seems
-from problems.files.graphs.table import FORMATS as GRAPH_FORMATS
-from problems.files.source import FileError, Reading, Source
-from problems.files.workbook import sheets
+from problems.files import documents
+from problems.files.formats import GRAPH_FORMATS, NOT_READ, Format
+from problems.files.loading import name_of_file, sources
+from problems.files.source import AmbiguousFile, FileError, ReadOptions, Source
+from problems.files.summaries import described
 from problems.hooks import require_problem
 from problems.instance_json import from_document, json_text
-from problems.limits import MAX_FILE_BYTES
 from problems.problem import Problem, name_of
 from problems.variants import Variant
 
 P = TypeVar("P", bound=Problem)
-STANDARD_INPUT = "-"
 log = logging.getLogger("solvetwice")
+_MOST_REREAD = 2**20  # characters of a damaged file that are read again, only to give advice
 
 
 @dataclass(frozen=True)
@@ -48,16 +49,20 @@ def read(
     format: str | None = None,
     weight: str | None = None,
     directed: bool = False,
+    header: bool | None = None,
+    encoding: str | None = None,
 ) -> list[P]:
-    """Every instance in a file.
+    """Every instance in a file. One that can be read in two ways is refused, with both.
 
     Args:
         problem: The class of the instances, such as `Cut`.
         path: The file, or `-` for standard input.
         rules: Rules to add to any that the file states.
-        format: The name of the file's format. By default it is detected.
+        format: The name of the file's format, where its opening and suffix do not give it.
         weight: The node attribute of a graph that holds its values or costs; by default `weight`.
         directed: Whether pairs of nodes are arcs, in a file that does not say.
+        header: Whether the first line of an edge list or a grid is column names or counts.
+        encoding: That of the text, such as `cp1250`. By default it is detected.
 
     >>> _ = Path("board.txt").write_text("2 2\\n1 1\\n1 3\\n")
     >>> read(Cut, "board.txt", rules=["path"])
@@ -67,100 +72,163 @@ def read(
     if not isinstance(path, str | os.PathLike):
         raise InputError(f"expected the path of a file, not {brief(path)}")
     variant = Variant(rules).checked(problem)
-    cases = read_cases(problem, path, format, weight, directed)
+    cases = read_cases(problem, path, ReadOptions(format, weight, directed, header, encoding))
     for remark in dict.fromkeys(remark for case in cases for remark in case.remarks):
         log.info("%s: %s", cases[0].file, remark)
     return [variant.of(case.instance) for case in cases]
 
 
 def read_cases(
-    problem: type[P],
-    path: str | os.PathLike[str],
-    format: str | None = None,
-    weight: str | None = None,
-    directed: bool = False,
+    problem: type[P], path: str | os.PathLike[str], options: ReadOptions | None = None
 ) -> list[Case[P]]:
-    reading = Reading(format, weight, directed)
-    if format is not None and format not in (*problem.formats, "json"):
-        raise unknown(f"{name_of(problem)} format", format, (*problem.formats, "json"))
+    options = options or ReadOptions()
+    if options.format not in (None, *formats_of(problem)):
+        raise unknown(f"{name_of(problem)} format", options.format, formats_of(problem))
     return [
-        replace(case, file=_name(path))
-        for source in sources(path)
-        for case in parse(problem, replace(source, reading=reading))
+        replace(case, file=name_of_file(path))
+        for source in sources(path, options.encoding)
+        for case in parse(problem, replace(source, options=options))
     ]
 
 
-def sources(path: str | os.PathLike[str]) -> list[Source]:
-    """The text of a file, or of each sheet of a workbook; `-` is standard input."""
-    name = _name(path)
-    try:
-        if path == STANDARD_INPUT:
-            data = sys.stdin.buffer.read(MAX_FILE_BYTES + 1)
-        elif (size := Path(path).stat().st_size) > MAX_FILE_BYTES:
-            data = None
-        else:
-            with Path(path).open("rb") as file:
-                data = file.read((size or MAX_FILE_BYTES) + 1)  # a pipe has no size to ask for
-    except OSError as error:
-        raise FileError(f"{name}: {error.strerror}") from None
-    if data is None or len(data) > MAX_FILE_BYTES:
-        raise FileError(f"{name}: the limit for a file is {MAX_FILE_BYTES // 2**20} MB")
-    try:
-        filename, data, is_member = archives.unpacked(name, data)
-    except InputError as error:
-        raise FileError(f"{name}: {error}") from None
-    if data.startswith(b"\xd0\xcf\x11\xe0"):
-        raise FileError(f"{name}: this is an .xls or encrypted workbook; save it as .xlsx or CSV")
-    if data.startswith(archives.ZIP):
-        return sheets(name, data)
-    source = Source.decode(name, data, filename)
-    if is_member:
-        source.remark(f"from {brief(filename)} in the archive")
-    return [source]
+def formats_of(problem: type[Problem]) -> dict[str, Format]:
+    own = problem.formats if issubclass(problem, Board) else ()
+    return {format.name: format for format in (*own, JSON)}
 
 
-def parse(problem: type[P], source: Source) -> list[Case[P]]:
-    def read_as(format: str) -> tuple[str, list[P], list[str]]:
-        attempt = replace(source, remarks=[])  # a failed attempt leaves none behind
-        with source.at(1):
-            return format, _instances(problem, attempt, format), attempt.remarks
-
-    with source.at(1):
-        format, instances, remarks = read_as_seems(problem, source, read_as)
-    names = [f"{source.name}#{i + 1}" for i in range(len(instances))]
-    said = (*remarks, *source.remarks)
-    return [
-        Case(name if len(names) > 1 else source.name, instance, format, remarks=said)
-        for name, instance in zip(names, instances, strict=True)
-    ]
+def text_in(instance: Problem, name: str) -> str | None:
+    """None if its problem lacks this format, or the format cannot hold the instance."""
+    format = formats_of(type(instance)).get(name)
+    return format.write(instance) if format else None
 
 
 def file_text(instance: Problem) -> tuple[str, str]:
-    """The plainest file that holds the board, and its suffix. Only JSON holds the rules too."""
-    if text := instance.judge_input() or instance.plain_text():
+    """The plainest file that holds the instance, and its suffix. Only JSON holds the rules too.
+
+    Nodes whose labels no file can hold are numbered in their order.
+    """
+    if isinstance(instance, GraphProblem) and isinstance(graph := instance._graph, Network):
+        if not all(map(has_json_form, graph.nodes)):
+            return file_text(instance.numbered())
+        if graph.is_numbered and (text := text_in(instance, "pace")):
+            return text, ".gr"
+    if text := text_in(instance, "judge") or text_in(instance, "picture"):
         return text, ".txt"
-    graph = getattr(instance, "_graph", None)
-    if isinstance(graph, Network) and graph.is_numbered and (text := instance._text_in("pace")):
-        return text, ".gr"
     return json_text(instance), ".json"
 
 
-def _name(path: str | os.PathLike[str]) -> str:
-    return "<stdin>" if path == STANDARD_INPUT else os.fspath(path)
+def parse(problem: type[P], source: Source) -> list[Case[P]]:
+    """The instances in a text, in the format that `--format`, its opening or its suffix names."""
+    formats = formats_of(problem)
+    with source.at(1):
+        named = _named_format(problem, source) if len(formats) > 1 else JSON.name
+        if named is None:
+            return _offer(problem, source)
+        try:
+            return _cases(problem, source, formats[named])
+        except FileError as error:
+            if isinstance(error, AmbiguousFile) or formats[named].opening(source):
+                raise
+            raise FileError(f"{error}{_advice(problem, source, formats[named])}") from None
 
 
-def _instances(problem: type[P], source: Source, format: str) -> list[P]:
-    reading = source.reading
-    if format == "json":
-        instances = _json_instances(problem, source)
-    else:
-        instances = list(problem.parse(source, format, forced=reading.format is not None))
-    if not instances:
-        raise InputError("there is no instance in this file")
-    if format not in GRAPH_FORMATS and (reading.weight is not None or reading.directed):
-        flag = "--directed" if reading.directed else "--weight"
-        raise InputError(f"{flag} is for graph files, and this is in the {format} format")
-    return instances
+def _named_format(problem: type[Problem], source: Source) -> str | None:
+    formats, given = formats_of(problem), source.options.format
+    for title, (opening, suffixes) in NOT_READ.items():
+        if re.search(opening, source.head.text) or (
+            not given and source.suffix in suffixes.split()
+        ):
+            raise InputError(f"this is {title}, which is not read; save it as GraphML")
+    known = (GRAPH_FORMATS[0], JSON, *GRAPH_FORMATS[1:])  # a graph in JSON is JSON too
+    by_suffix = next((each for each in known if source.suffix in each.suffixes), None)
+    # A comment or a header is less sure than a banner: other formats can have the same.
+    sure = [each for each in known if not (given or by_suffix) or "header" not in each.options]
+    found = next((each for each in sure if each.opening(source)), None if given else by_suffix)
+    if found and found.name not in formats:
+        need = "needs a value on every node" if "graphml" in formats else "takes no graph"
+        choices = f"its formats are {', '.join(formats)}"
+        raise InputError(f"this is {found.title}, but a {name_of(problem)} {need}; {choices}")
+    if found and given not in (None, found.name) and {given, found.name} != {"pace", "dimacs"}:
+        raise InputError(f"this is {found.title}, so give --format {found.name}, or no format")
+    return found.name if found else given
+
+
+def _offer(problem: type[P], source: Source) -> list[Case[P]]:
+    """Offer an unmarked text to each reader in turn. The first that takes it has it.
+
+    A table is the exception: a judge file is seldom saved as one, so the next reader is asked too.
+    """
+    unmarked = replace(source, is_unmarked=True)
+    offered = [each for each in formats_of(problem).values() if each.is_offered]
+    obeying = [each for each in offered if source.options.flags.keys() <= set(each.options)]
+    as_judged: list[Case[P]] = []
+    failures: list[tuple[Format, FileError]] = []
+    for format in obeying if any(each.is_lenient for each in obeying) else offered:
+        owners = [failure for failure in failures if failure[0].owns(source)]
+        if format.is_lenient and owners:
+            continue
+        try:
+            cases = _cases(problem, unmarked, format)
+        except AmbiguousFile as doubt:
+            raise _beside_judge(as_judged, doubt.readings) if as_judged else doubt from None
+        except FileError as error:
+            failures.append((format, error))
+            continue
+        if format.name == "judge" and source.is_table:
+            as_judged = cases
+        elif as_judged and as_judged[0].instance != cases[0].instance:
+            raise _beside_judge(as_judged, {f"--format {format.name}": _summary(cases)})
+        else:
+            return cases
+    if as_judged:
+        return as_judged
+    owners = [failure for failure in failures if failure[0].owns(source)]
+    format, cause = (owners or [each for each in failures if each[0].is_lenient] or failures)[0]
+    raise FileError(f"{cause} (read as {format.title}){_advice(problem, source, format)}")
+
+
+def _beside_judge(cases: list[Case[Any]], others: dict[str, str]) -> AmbiguousFile:
+    return AmbiguousFile(
+        f"{cases[0].file}: this table", {"--format judge": _summary(cases), **others}
+    )
+
+
+def _summary(cases: list[Case[Any]]) -> str:
+    return described([case.instance for case in cases])
+
+
+def _advice(problem: type[Problem], source: Source, failed: Format) -> str:
+    """The formats in which a text that failed could be read."""
+    advice = ""
+    for format in formats_of(problem).values():
+        if not format.is_offered or format is failed or len(source.text) > _MOST_REREAD:
+            continue
+        options = replace(source.options, format=format.name)
+        with suppress(FileError):
+            with suppress(AmbiguousFile):
+                _cases(problem, replace(source, options=options, is_unmarked=True), format)
+            advice += f"; if it is {format.title}, give --format {format.name}"
+    return advice
+
+
+def _cases(problem: type[P], source: Source, format: Format) -> list[Case[P]]:
+    source = replace(source, remarks=list(source.remarks))  # a failed reader leaves none behind
+    with source.at(1):
+        for option, flag in source.options.flags.items():
+            if option not in format.options:
+                raise InputError(f"{flag} does not apply to {format.title}")
+        instances = format.read(problem, source)
+        if not instances:
+            raise InputError("there is no instance in this file")
+    names = (
+        [f"{source.name}#{i + 1}" for i in range(len(instances))]
+        if instances[1:]
+        else [source.name]
+    )
+    return [
+        Case(name, instance, format.name, source.name, tuple(source.remarks))
+        for name, instance in zip(names, instances, strict=True)
+    ]
 
 
 def _json_instances(problem: type[P], source: Source) -> list[P]:
@@ -169,3 +237,15 @@ def _json_instances(problem: type[P], source: Source) -> list[P]:
         with source.at(line):
             instances.append(from_document(problem, document))
     return instances
+
+
+JSON = Format(
+    "json",
+    "an instance in JSON",
+    _json_instances,
+    suffixes=(".json", ".jsonl"),
+    opening=lambda source: re.match(r'\s*(\[\s*)?(\{\s*"|\[\s*\[)', source.head.text),
+    write=json_text,
+    is_offered=True,
+    owns=documents.looks_like_json,
+)

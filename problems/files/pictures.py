@@ -1,11 +1,15 @@
 """Boards drawn with `.` and `#`."""
 
 import re
+from collections.abc import Callable
 from itertools import islice
+from typing import Any
 
 from problems.arguments import Cell
-from problems.errors import brief
+from problems.boards.rectangles import picture_text
+from problems.errors import InputError, brief
 from problems.files.cells import below_title, fields
+from problems.files.formats import Format
 from problems.files.grid import read_grid, require_rectangle
 from problems.files.source import Line, Source
 from problems.limits import MAX_CELLS
@@ -14,13 +18,31 @@ _MARKS = re.compile(r"[.#][.# ]*")
 _STRAY = "a picture holds only . and #, not {}"
 
 
-def looks_like_picture(source: Source) -> bool:
-    starts = (Line(number, text[:1000]) for number, text in islice(below_title(source), 2))
-    return any(_MARKS.match(cell) for line in starts for cell in fields(line))  # 2: labels first
+def picture_format(marked: Callable[[Any], frozenset[Cell]]) -> Format:
+    """`marked` gives the cells of a board that are drawn as `#`."""
+
+    def write(board: Any) -> str | None:
+        if not board.shape or board.features:
+            return None
+        rows, columns = board.shape
+        return picture_text(rows, columns, marked(board))
+
+    return Format("picture", "a picture", _read, write=write, is_offered=True, owns=_has_marks)
 
 
-def read_picture(source: Source) -> tuple[int, int, list[Cell]]:
-    """Rows, columns and the cells marked `#`."""
+def _has_marks(source: Source) -> bool:
+    lines = islice(below_title(source.head), 2)  # the first may be labels
+    starts = (Line(number, text[:1000]) for number, text in lines)
+    return any(
+        re.fullmatch(r"[.#]+|[.#]*\.[.#]\S*|\.\D\S*", cell)
+        for line in starts
+        for cell in fields(line)
+    )
+
+
+def _read(problem: Any, source: Source) -> list[Any]:
+    if source.is_unmarked and not _has_marks(source):
+        raise InputError("expected rows of . and #")
     if source.text.count(".") + source.text.count("#") > MAX_CELLS + 2**10:
         raise source.error(1, f"too many cells: the limit is {MAX_CELLS:,}")
     drawn = {}
@@ -41,7 +63,8 @@ def read_picture(source: Source) -> tuple[int, int, list[Cell]]:
             raise source.error(number, _STRAY.format(brief(marks)))  # no title, but a faulty row
     _refuse_gaps(source)
     rows = enumerate(drawn.values())
-    return len(drawn), width, [(r, m.start()) for r, marks in rows for m in re.finditer("#", marks)]
+    marked = [(r, mark.start()) for r, marks in rows for mark in re.finditer("#", marks)]
+    return [problem.from_grid(len(drawn), width, marked)]
 
 
 def _is_marks(cell: str) -> bool:

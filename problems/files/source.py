@@ -1,26 +1,17 @@
 """Text as people save it, turned into clean numbered lines."""
 
-import codecs
 import re
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
-from dataclasses import dataclass, field
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
 from functools import cached_property
-from pathlib import PurePath
 from typing import NamedTuple
 
 from problems.errors import InputError, brief
-from problems.limits import MAX_CELLS, MAX_EDGES, require_at_most
+from problems.limits import MAX_LINE_CHARACTERS, MAX_LINES, require_at_most
 
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF8, "utf-8-sig"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
-_XML_ENCODING = re.compile(rb"""\s*<\?xml[^>]{0,100}\sencoding\s*=\s*["']([-\w.]+)""")
-_HEAD_CHARACTERS = 2**16
+_CHUNK = 2**16
+_HEAD_LINES = 200
 _CONTENT = re.compile(r'[^\s,;"]')
 # Narrower than NFKC, which would also turn 2 with a superscript 3 into 23.
 _PLAIN: dict[int, int | None] = {
@@ -36,66 +27,81 @@ class FileError(InputError):
     """An InputError that already says where in which file."""
 
 
+class AmbiguousFile(FileError):
+    """A file with several readings. `readings` describes each, by the flag that chooses it."""
+
+    def __init__(self, place: str, readings: dict[str, str]) -> None:
+        self.readings = readings
+        lines = "".join(f"\n  {flag}: {reading}" for flag, reading in readings.items())
+        super().__init__(f"{place} can be read in more than one way. Choose with a flag:{lines}")
+
+
 class Line(NamedTuple):
     number: int
     text: str
 
 
 @dataclass(frozen=True)
-class Reading:
-    """How the user asks for files to be read."""
+class ReadOptions:
+    """How the user asks for files to be read; see `read`."""
 
     format: str | None = None
     weight: str | None = None
     directed: bool = False
+    header: bool | None = None
+    encoding: str | None = None
 
     def __post_init__(self) -> None:
-        if not isinstance(self.weight, str | None):
-            raise InputError(f"weight must be the name of an attribute, not {brief(self.weight)}")
-        if not isinstance(self.directed, bool):
-            raise InputError(f"directed must be true or false, not {brief(self.directed)}")
+        for key in ("format", "weight", "encoding"):
+            if not isinstance(value := getattr(self, key), str | None):
+                raise InputError(f"{key} must be a name, not {brief(value)}")
+        for key, kind in (("directed", bool), ("header", bool | None)):
+            if not isinstance(value := getattr(self, key), kind):
+                raise InputError(f"{key} must be true or false, not {brief(value)}")
+
+    @property
+    def flags(self) -> dict[str, str]:
+        """The flag of each option that is set and that only some formats take."""
+        header = {True: "--header", False: "--no-header", None: ""}[self.header]
+        weight = "" if self.weight is None else "--weight"
+        flags = {
+            "weight": weight,
+            "directed": "--directed" if self.directed else "",
+            "header": header,
+        }
+        return {option: flag for option, flag in flags.items() if flag}
 
 
 @dataclass(frozen=True)
 class Source:
-    """`remarks` collects what a reader assumed or left out, for the user to be told."""
+    """The text of a file or a sheet.
+
+    It `is_unmarked` if nothing names its format. A reader then takes it only if it has what sets
+    that format apart from the others. `remarks` collects what a reader left out, for the user.
+    """
 
     name: str
     text: str
     suffix: str = ""
-    stem: str = ""
-    reading: Reading = Reading()
+    options: ReadOptions = ReadOptions()
+    is_unmarked: bool = False
     remarks: list[str] = field(default_factory=list)
 
-    @classmethod
-    def decode(cls, name: str, data: bytes, filename: str = "") -> "Source":
-        """`filename` is that of the content, where the file itself is compressed."""
-        try:
-            text = data.decode(_encoding(data))
-        except (UnicodeError, LookupError) as error:
-            raise FileError(f"{name}: not readable as text ({error})") from None
-        if "\r" in text:
-            text = re.sub(r"\r+\n|\r", "\n", text)
-        path = PurePath(filename or name)
-        source = cls(name, text.rstrip("\x1a\n "), path.suffix.lower(), path.stem)
-        if "\0" in text:
-            raise source.error(text.count("\n", 0, text.index("\0")) + 1, "this is not a text file")
-        if not source.text.strip():
-            raise source.error(1, "the file is empty")
-        return source
+    @property
+    def is_table(self) -> bool:
+        return self.suffix in (".csv", ".tsv")
 
     @cached_property
     def lines(self) -> list[Line]:
         """The lines that hold anything, with plain digits, signs and spaces."""
-        with self.at(1):
-            require_at_most(self.text.count("\n"), MAX_CELLS + MAX_EDGES, "lines")
         return list(self.scan())
 
     def scan(self) -> Iterator[Line]:
         """The same lines one at a time, so that a header can be refused before the rest is read."""
+        self.require_modest_lines()
         start, number = 0, 1
         while start <= len(self.text):
-            end = self.text.find("\n", start + 2**16)
+            end = self.text.find("\n", start + _CHUNK)
             end = len(self.text) if end < 0 else end
             for text in self.text[start:end].split("\n"):
                 plain = text if text.isascii() else text.translate(_PLAIN)
@@ -104,25 +110,39 @@ class Source:
                 number += 1
             start = end + 1
 
+    def require_modest_lines(self) -> None:
+        with self.at(1):
+            require_at_most(self.end, MAX_LINES, "lines")
+        start = 0
+        while start + MAX_LINE_CHARACTERS < len(self.text):
+            end = self.text.rfind("\n", start, start + MAX_LINE_CHARACTERS + 1)
+            if end < 0:
+                cause = f"the line is too long: the limit is {MAX_LINE_CHARACTERS:,} characters"
+                raise self.error(self.line_at(start), cause)
+            start = end + 1
+
     @cached_property
     def head(self) -> "Source":
-        """The first lines, which are enough to tell a format by."""
-        text = self.text[:_HEAD_CHARACTERS]
-        lines = text.split("\n")
-        whole = lines if text == self.text else lines[:-1] or lines
-        return Source(self.name, "\n".join(whole[:200]), self.suffix, self.stem)
+        """The first lines, where a format's opening stands."""
+        lines = self.text[:_CHUNK].split("\n")
+        whole = lines if len(self.text) <= _CHUNK else lines[:-1] or lines
+        return replace(self, text="\n".join(whole[:_HEAD_LINES]), remarks=[])
 
-    @property
+    @cached_property
     def end(self) -> int:
         """The number of the last line."""
-        return self.text.count("\n") + 1
+        return self.line_at(len(self.text))
+
+    def line_at(self, position: int) -> int:
+        return self.text.count("\n", 0, position) + 1
 
     def remark(self, text: str) -> None:
         if text not in self.remarks:
             self.remarks.append(text)
 
     def error(self, line: int, cause: str) -> FileError:
-        return FileError(f"{self.name}, line {line}: {cause}")
+        decoding = [remark for remark in self.remarks if remark.startswith("decoded")]
+        return FileError("; ".join([f"{self.name}, line {line}: {cause}", *decoding]))
 
     @contextmanager
     def at(self, line: int) -> Iterator[None]:
@@ -133,28 +153,3 @@ class Source:
             raise
         except InputError as error:
             raise self.error(line, str(error)) from None
-
-
-def _encoding(data: bytes) -> str:
-    for mark, encoding in _MARKS:
-        if data.startswith(mark):
-            return encoding
-    start = data[:200]
-    if start.count(0) > len(start) // 3:
-        return "utf-16-le" if start[1::2].count(0) > start[::2].count(0) else "utf-16-be"
-    if data.isascii():
-        return "ascii"
-    if declared := _XML_ENCODING.match(data):
-        with suppress(UnicodeError):  # an editor may have saved it again, in another encoding
-            if data.decode(declared[1].decode()).lstrip().startswith("<?xml"):
-                return declared[1].decode()
-    # Western no-break spaces between digits would pass for four-byte GB18030 characters.
-    if data.replace(b"\xa0", b"").isascii():
-        return "latin-1"
-    for encoding in ("utf-8", "gb18030"):
-        try:
-            data.decode(encoding)
-        except UnicodeError:
-            continue
-        return encoding
-    return "latin-1"

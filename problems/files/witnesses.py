@@ -6,7 +6,8 @@ from typing import Any
 from problems.boards.board import Board
 from problems.errors import InputError
 from problems.files import documents
-from problems.files.instances import sources
+from problems.files.exchange import judge_of
+from problems.files.loading import sources
 from problems.instance_json import witness_from_json
 from problems.problem import Problem
 
@@ -20,7 +21,7 @@ def read_witnesses(path: str, instances: Sequence[Problem]) -> list[tuple[Any, A
     source = sources(path)[0]
     with source.at(1):
         if not documents.looks_like_json(source):
-            records = [(1, {"witness": instances[0].parse_witness(source)})]
+            records = [(1, {"witness": judge_of(instances[0]).witness(instances[0], source)})]
         else:
             records = list(documents.documents(source))
         if len(records) != len(instances):

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from problems.arguments import Cell, cells_within, integer
 from problems.boards.board import Board
 from problems.drawing.picture import ABSENT, Picture
-from problems.errors import InputError, brief
+from problems.errors import InputError, brief, counted
 from problems.limits import MAX_CELLS, MAX_K, require_at_most
 from problems.tiling.pieces import (
     L_TROMINO,
@@ -133,6 +133,10 @@ class TilingBoard(Board):
         """For each of `pieces`, the distinct ways to lay it, as sorted (row, column) offsets from
         the corner of its bounding box. That corner need not be one of its cells."""
         return tuple(orientations(p.cells, self.rotations, self.reflections) for p in self.pieces)
+
+    @property
+    def particulars(self) -> list[str]:
+        return [counted(len(self.holes), "hole")]
 
     @property
     def features(self) -> frozenset[str]:

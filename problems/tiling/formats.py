@@ -7,23 +7,16 @@ from problems.arguments import Cell, integer, sequence
 from problems.errors import brief
 from problems.files.cells import below_title, coordinates, fields, numbers, whole_number
 from problems.files.documents import require_keys
-from problems.files.pictures import looks_like_picture, read_picture
+from problems.files.formats import judge_format
+from problems.files.pictures import picture_format
 from problems.files.source import Line, Source
 from problems.limits import MAX_K, require_at_most
 from problems.schema import plain
 from problems.tiling.board import TilingBoard
 from problems.tiling.pieces import L_TROMINO, Piece
 
-FORMATS = ("judge", "picture")
 
-
-def detect(source: Source) -> str:
-    return "picture" if looks_like_picture(source) else "judge"
-
-
-def parse(cls: type[TilingBoard], source: Source, format: str) -> TilingBoard:
-    if format == "picture":
-        return cls.from_grid(*read_picture(source))
+def _read_judge(cls: type[TilingBoard], source: Source) -> list[TilingBoard]:
     lines = below_title(source)
     header = next(lines, Line(1, ""))
     first = fields(header)
@@ -39,7 +32,7 @@ def parse(cls: type[TilingBoard], source: Source, format: str) -> TilingBoard:
     hole = coordinates(source, place, 2**k)
     if extra := next(lines, None):
         raise source.error(extra.number, f"expected the end of the file, not {brief(extra.text)}")
-    return cls.deficient(k, hole)
+    return [cls.deficient(k, hole)]
 
 
 def parse_pieces(source: Source) -> list[Piece]:
@@ -74,16 +67,11 @@ def _drawn_piece(source: Source, block: list[Line]) -> Piece:
         return Piece(tuple(cells), uses)
 
 
-def judge_input(board: TilingBoard) -> str | None:
+def _judge_text(board: TilingBoard) -> str | None:
     if board.k is None or board.features:
         return None
     ((r, c),) = board.holes
     return f"{board.k}\n{r + 1} {c + 1}\n"
-
-
-def parse_labels(source: Source) -> list[list[int]]:
-    width = len(fields(source.lines[0])) if source.lines else 0
-    return [numbers(source, line, width, f"{width} labels") for line in source.lines]
 
 
 def to_json(board: TilingBoard) -> dict[str, Any]:
@@ -112,3 +100,9 @@ def _json_piece(data: Any) -> str | Piece:
         return data
     require_keys(data, ["cells"], ["uses"])
     return Piece(**data)
+
+
+FORMATS = (
+    judge_format(_read_judge, _judge_text, owns=lambda source: False),
+    picture_format(lambda board: board.holes),
+)

@@ -1,6 +1,6 @@
 """An instance of polyomino tiling."""
 
-from collections.abc import Hashable, Iterable, Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Self
@@ -9,15 +9,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from problems.arguments import sequence
-from problems.boards.rectangles import marked_boards, picture_text
-from problems.files.instances import sources
-from problems.files.source import Source
-from problems.tiling import checker, families, formats, labels, printed, shrinking
+from problems.boards.rectangles import marked_boards
+from problems.files.loading import sources
+from problems.tiling import checker, families, formats, labels, shrinking
 from problems.tiling.board import TilingBoard
 from problems.tiling.pieces import (
     Piece,
     is_name,
 )
+from problems.tiling.printed import TilingJudge
 from problems.tiling.space import TilingSpace
 
 
@@ -31,7 +31,10 @@ class Tiling(TilingBoard):
 
     usual_families = families.USUAL
     families = families.FAMILIES
+    to_json = formats.to_json
+    from_json = classmethod(formats.from_json)  # type: ignore[assignment]
     formats = formats.FORMATS
+    judge = TilingJudge()
     search_space = TilingSpace()
 
     def normalise(self, witness: Any) -> NDArray[np.integer]:
@@ -73,37 +76,3 @@ class Tiling(TilingBoard):
     @classmethod
     def all_of_size(cls, cells: int) -> Iterator[Self]:
         return (cls.from_grid(*board) for board in marked_boards(cells))
-
-    @classmethod
-    def detect_format(cls, source: Source) -> str:
-        return formats.detect(source)
-
-    @classmethod
-    def parse(cls, source: Source, format: str, forced: bool) -> Sequence[Any]:
-        return [formats.parse(cls, source, format)]
-
-    def to_json(self) -> dict[str, Any]:
-        return formats.to_json(self)
-
-    @classmethod
-    def from_json(cls, data: dict[str, Any]) -> Any:
-        return formats.from_json(cls, data)
-
-    def judge_input(self) -> str | None:
-        return formats.judge_input(self)
-
-    def plain_text(self) -> str | None:
-        return None if self.features else picture_text(self.rows, self.columns, self.holes)
-
-    def judge_lines(self, value: int | None, witness: Any, format: str) -> Iterable[str] | None:
-        return None if witness is None else (" ".join(map(str, row.tolist())) for row in witness)
-
-    def judge_claim(self, output: str) -> Any:
-        return printed.claim(self, output)
-
-    @property
-    def _answer_shape(self) -> str:
-        return printed.answer_shape(self)
-
-    def parse_witness(self, source: Source) -> Any:
-        return formats.parse_labels(source)

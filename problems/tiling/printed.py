@@ -1,11 +1,15 @@
 """Tilings as contest programs print them: a grid of labels, or the lines of Luogu P1228."""
 
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
 
 from problems.arguments import Cell
 from problems.errors import InputError, counted
+from problems.files.cells import fields, numbers
+from problems.files.judge import Judge
+from problems.files.source import Source
 from problems.tiling.board import TilingBoard
 from problems.tiling.labels import Labels
 
@@ -13,26 +17,33 @@ from problems.tiling.labels import Labels
 _ARMS = {1: (-1, -1), 2: (-1, 1), 3: (1, -1), 4: (1, 1)}
 
 
-def answer_shape(board: TilingBoard) -> str:
-    elbows = "" if board.features else " a line `x y c` for each piece,"
-    return f"a {board.rows}x{board.columns} grid of labels,{elbows} or -1 if there is no tiling"
+class TilingJudge(Judge):
+    def answer_shape(self, board: TilingBoard) -> str:
+        elbows = "" if board.features else " a line `x y c` for each piece,"
+        return f"a {board.rows}x{board.columns} grid of labels,{elbows} or -1 if there is no tiling"
 
+    def claim(self, board: TilingBoard, output: str) -> Any:
+        """A witness, valid or not, or None for no tiling."""
+        lines = [words for line in output.splitlines() if (words := line.split())]
+        cells = board.rows * board.columns
+        is_bare = len(board.holes) == cells
+        if lines == [[str(self.no_solution)]] and not (is_bare and cells == 1):
+            return None
+        widths = set(map(len, lines))
+        if (len(lines), widths) == (board.rows, {board.columns}):
+            return _labels(board, lines)
+        if (widths == {3} and not board.features) or (is_bare and not lines):
+            return [_elbow(board, *line) for line in _integers(lines).tolist()]
+        raise InputError(
+            f"it has {counted(len(lines), 'line')} with {counted(sum(map(len, lines)), 'word')}"
+        )
 
-def claim(board: TilingBoard, output: str) -> Any:
-    """A witness, valid or not, or None for no tiling."""
-    lines = [words for line in output.splitlines() if (words := line.split())]
-    cells = board.rows * board.columns
-    is_bare = len(board.holes) == cells
-    if lines == [[str(board.judge_no)]] and not (is_bare and cells == 1):
-        return None
-    widths = set(map(len, lines))
-    if (len(lines), widths) == (board.rows, {board.columns}):
-        return _labels(board, lines)
-    if (widths == {3} and not board.features) or (is_bare and not lines):
-        return [_elbow(board, *line) for line in _integers(lines).tolist()]
-    raise InputError(
-        f"it has {counted(len(lines), 'line')} with {counted(sum(map(len, lines)), 'word')}"
-    )
+    def lines(self, value: int | None, witness: Any, format: str) -> Iterable[str] | None:
+        return None if witness is None else (" ".join(map(str, row.tolist())) for row in witness)
+
+    def witness(self, board: TilingBoard, source: Source) -> list[list[int]]:
+        width = len(fields(source.lines[0])) if source.lines else 0
+        return [numbers(source, line, width, f"{width} labels") for line in source.lines]
 
 
 def _labels(board: TilingBoard, lines: list[list[str]]) -> Labels:

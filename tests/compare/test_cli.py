@@ -88,7 +88,7 @@ def test_settings_reach_the_solver_and_show_in_the_name(cli):
         ("solve cut a.txt --rule independent", "unknown cut rule"),
         ("solve cut a.txt --piece king", "cut has no option 'piece'"),
         ("solve cut a.txt --tolerance some", "a whole number or a percentage"),
-        ("solve cut a.txt --weight people", "--weight is for graph files"),
+        ("solve cut a.txt --weight people", "--weight does not apply to a judge file"),
         ("check domination --directed", "say how files are read"),
         ("solve cut a.txt --time-limit 0", "must be a positive number"),
         ("solve cut a.txt --memory-limit lots", "like 500MB"),
@@ -117,8 +117,12 @@ def test_bad_usage_exits_2_with_the_cause_and_no_results(cli, write, arguments, 
             8,
             "a 5\u00d75 board with 4 blocked cells (judge format); if it is an edge list, give",
         ),
-        ("--format edges", 1, "an undirected graph with 5 nodes and 4 edges (edges format)"),
-        ("--format edges --directed", 4, "a directed graph with 5 nodes and 4 arcs"),
+        (
+            "--format edges --header",
+            1,
+            "an undirected graph with 5 nodes and 4 edges (edges format)",
+        ),
+        ("--header --directed", 4, "a directed graph with 5 nodes and 4 arcs"),
     ],
 )
 def test_a_command_says_how_it_read_a_file(cli, write, flags, answer, account):

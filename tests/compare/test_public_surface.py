@@ -30,7 +30,7 @@ ARGUMENTS = {
     "problems.Piece": "cells uses",
     "problems.Result": "status value bound witness details",
     "problems.algorithm": "function * supports requires reach warm_up count solutions",
-    "problems.read": "problem path * rules format weight directed",
+    "problems.read": "problem path * rules format weight directed header encoding",
     "problems.generate": "problem count * size family seed rules vary",
     "problems.sweep": "problem cells * rules",
     **dict.fromkeys(
@@ -48,7 +48,7 @@ ARGUMENTS = {
     "compare.write_report": "db out * against",
 }
 BOARD = "--rule --format --piece --tolerance --no-rotations --no-reflections --option"
-BOARD += " --weight --directed --distance"
+BOARD += " --weight --directed --header --no-header --encoding --distance"
 RUN = "--method -m --time-limit --memory-limit --workers"
 FLAGS = {
     "check": f"{BOARD} {RUN} --exec --exec-format --all --random --size --family --seed --sweep "

@@ -16,9 +16,8 @@ import pandas as pd
 import pytest
 import scipy.io
 
-from problems import Cut, Domination, InputError, Tiling, generate, read
-from problems.files import archives
-from problems.files.instances import read_cases
+from problems import Cut, Domination, InputError, Tiling, generate, limits, read
+from problems.files.instances import formats_of, read_cases
 
 
 def drawn(instance):
@@ -94,8 +93,9 @@ def test_what_networkx_writes_reads_back(tmp_path, name, directed):
         {**WRITERS, **EDGE_WRITERS}[name](graph, tmp_path / name)
         if name in EDGE_WRITERS:
             graph.remove_nodes_from(list(nx.isolates(graph)))
+        header = False if name in ("bare.edgelist", "tabs.edgelist") else None
         is_unsaid = name in EDGE_WRITERS or "adjlist" in name or "matrix" in name
-        assert_reads_as(tmp_path / name, graph, directed=directed and is_unsaid)
+        assert_reads_as(tmp_path / name, graph, directed=directed and is_unsaid, header=header)
 
 
 @pytest.mark.filterwarnings("ignore")
@@ -161,19 +161,10 @@ NESTED = (
         ("a.edges", "node_1,node_2\n0,1\n1,2\n", "0-1-2"),
         ("a.edges", "1 2 # a road\n2 3 #another\n", "1-2-3"),
         ("a.edges", "Roads of 2024\n\nfirst second\n1 2\n2 3\n", "1-2-3"),
-        ("a.edges", "Karate club\n4 5\n1 2\n1 3\n1 4\n2 3\n3 4\n", "1-2-3-4-1-3"),
         ("a.edges", "Who knows whom\n\nann bob\nbob cy\n", "ann-bob-cy"),
-        ("a.edges", "3\n0 1\n1 2\n", "0-1-2"),
-        ("a.edges", "Graph 1\n1 2\n2 3\n", "1-2-3"),
-        ("a.edges", "hub 1\n1 2\n", "hub-1-2"),
-        ("edges.dat", "5 2\n0 1\n0 2\n", "1-0-2 3 4"),
-        ("a.edges", "4 3\n1 2\n1 3\n1 4\n", "2-1-3 1-4"),
-        ("a.edges", "3 1\n1 2\n", "3-1-2"),
-        ("a.edges", "4\n2\n0 1\n1 2\n", "0-1-2 3"),
         ("a.edges", "3 3 3\n1 2 0.5\n2 3 0,5\n1 3 1\n", "1-2-3-1"),
         ("a.edges", "99999 1e+05\n1e+05 1\n", "99999-100000-1"),
         ("a.edges", "007 7\n", "007-7"),
-        ("a.edges", "dan eve\nann bob\nbob cy\n", "dan-eve ann-bob-cy"),
         ("a.edges", '"New York" Boston\nBoston Salem\n', "New_York-Boston-Salem"),
         ("a.edges", "protein1 protein2 score\nBRCA TP53 900\n", "BRCA-TP53"),
         ("a.edges", "# weight,target,source\n5,1,2\n7,2,3\n", "1-2-3"),
@@ -187,10 +178,8 @@ NESTED = (
         ("a.csv", "Source,Target,Type,Id,Label,Weight\n1,2,Undirected,0,,1.0\n", "1-2"),
         ("a.csv", "Id;Weight;Target;Source\n0;0,5;2;1\n1;2,5;3;2\n", "1-2-3"),
         ("a.csv", "Exported today\n\nweight,from,to\n3,a,b\n4,b,c\n", "a-b-c"),
-        ("a.csv", "pupil,tutor\nann,bob\nbob,cy\n", "ann-bob-cy"),
         ("a.csv", "year,pupil,tutor\n2020,ann,bob\n2021,bob,cy\n", "ann-bob-cy"),
         ("a.csv", "ann,bob\nbob,cy\nNew York\n", "ann-bob-cy New_York"),
-        ("a.csv", "a,b\nc,d\nd,e\n", "a-b c-d-e"),
         ("a.csv", "from,to\n1,2\nfrom,to\n2,3\n4,NA\n", "1-2-3 4"),
         ("a.csv", 'source,target\n"Lee, Ann",bob\n', "Lee,_Ann-bob"),
         ("a.csv", '"","V1","V2"\n"1",5,6\n"2",6,7\n', "5-6-7"),
@@ -260,11 +249,7 @@ def test_arcs_that_a_file_declares_are_kept(write, name, text, expected):
     [
         ("a.mtx", MTX),
         ("a.gml", GML),
-        ("a.g6", "IheA@GUAo\n"),
         ("a.net", PAJEK),
-        ("a.graph", METIS),
-        ("a.matrix", MATRIX),
-        ("a.adjlist", ADJLIST),
         ("a.gr", "p ds 2 1\n1 2\n"),
         ("a.graphml", NESTED),
         ("a.json", '{"nodes": [{"id": 1}], "links": []}'),
@@ -274,7 +259,7 @@ def test_arcs_that_a_file_declares_are_kept(write, name, text, expected):
 def test_a_forced_format_refuses_another_and_names_it(write, name, text):
     (case,) = read_cases(Domination, write(name, text))
     for path in (write(name, text), write("a.txt", text)):
-        for format in {*Domination.formats, "json"} - {case.format, "dimacs"}:
+        for format in formats_of(Domination).keys() - {case.format, "dimacs"}:
             advice = None if case.format == "json" else f"--format {case.format}"
             with pytest.raises(InputError, match=advice):
                 read(Domination, path, format=format)
@@ -283,17 +268,13 @@ def test_a_forced_format_refuses_another_and_names_it(write, name, text):
 @pytest.mark.parametrize(
     ("problem", "name", "text", "words"),
     [
-        (Domination, "a.txt", "1 2\n1 3\n2 3\n", "if it is an edge list, give --format edges"),
-        (Domination, "graph.txt", "3 2\n1 2\n2 3\n", "--format judge for the board; if it is an"),
-        (Domination, "a.txt", "# a road network\n3 2\n1 2\n2 3\n", "speaks of a graph"),
         (Domination, "a.txt", "0 1 1\n0 0 1\n0 0 0\n", "give --format matrix"),
-        (Domination, "a.csv", "row,column\n1,2\n2,3\n", "off the board"),
-        (Domination, "a.edges", "e 1 2\ne 2 3\n", "seems to be DIMACS"),
+        (Domination, "a.csv", "row,column\n1,2\n2,3\n", "an edge's ends"),
+        (Domination, "a.edges", "e 1 2\ne 2 3\n", "DIMACS's `p edge N M`"),
         (Domination, "a.adjlist", "source,target,weight\na,b,1\n", "give --format edges"),
         (Domination, "a.edges", "1 -> 2\n", "expected an edge"),
         (Domination, "a.edges", "New York Boston {}\n", "blanks in quotes"),
-        (Domination, "a.edges", "4 9\n1 2\n2 3\n3 4\n", "seems to promise 9 edges"),
-        (Domination, "a.csv", "ann,bob\ncy,dan\n", "may be a header or an edge"),
+        (Domination, "a.edges", "4 9\n1 2\n2 3\n3 4\n", "promises 9 edges"),
         (Domination, "a.txt", SNAP[:-4], "promises 3 edges; found 2"),
         (Domination, "a.mtx", MTX[:-4], "promises 2 entries; found 1"),
         (Domination, "a.mtx", MTX.replace("3 2\n", "3 2x\n"), "line 5: expected an entry"),
@@ -305,7 +286,7 @@ def test_a_forced_format_refuses_another_and_names_it(write, name, text):
         (Domination, "a.net", PAJEK + "3 4\n", "line 8: there is no vertex 4"),
         (Domination, "a.json", '{"nodes":[{"id":1}],"links":[{"source":1,"target":2}]}', "to 2,"),
         (Domination, "a.graphml", NESTED.replace("<edge ", "<hyperedge/><edge "), "hyperedge"),
-        (Domination, "a.txt", "graph G {\n a -- b\n}\n", "seems to be Graphviz's DOT"),
+        (Domination, "a.txt", "graph G {\n a -- b\n}\n", "is Graphviz's DOT"),
         (Cut, "a.txt", SNAP, "an edge list, but a cut needs a value on every node"),
         (Cut, "a.txt", MTX, "Matrix Market, but a cut needs"),
         (Tiling, "a.txt", GML, "GML, but a tiling takes no graph"),
@@ -340,7 +321,7 @@ def test_a_short_file_that_claims_to_be_huge_is_refused_at_once(write, name, tex
 def test_a_judge_file_keeps_its_meaning_unless_a_format_is_given(write):
     path = write("star.txt", "5 4\n1 2\n1 3\n1 4\n1 5\n")
     assert read(Domination, path) == [Domination.from_grid(5, 5, [(0, c) for c in range(1, 5)])]
-    assert_reads_as(path, graph_of("2-1-3 4-1-5"), format="edges")
+    assert_reads_as(path, graph_of("2-1-3 4-1-5"), format="edges", header=True)
     assert len(read(Domination, write("a.txt", SNAP), format="judge")) == 3
 
 
@@ -419,8 +400,8 @@ def test_compressed_files(write, monkeypatch, name):
     assert_reads_as(write(name, data), graph_of("3-1-2-4"))
     with pytest.raises(InputError, match="not a readable archive"):
         read(Domination, write(name, data[:-20]))
-    monkeypatch.setattr(archives, "MAX_FILE_BYTES", 400)
-    with pytest.raises(InputError, match="unpacked, it passes the limit"):
+    monkeypatch.setattr(limits, "MAX_FILE_BYTES", 400)
+    with pytest.raises(InputError, match="the limit for a file"):
         read(Domination, write(name, data))
 
 

@@ -11,7 +11,8 @@ from hypothesis import strategies as st
 
 from problems import Cut, Domination, InputError, InvalidWitness, Tiling, generate
 from problems.files.instances import file_text, parse
-from problems.files.source import Reading, Source
+from problems.files.loading import decoded
+from problems.files.source import ReadOptions
 from problems.instance_json import json_text
 
 PROBLEMS = st.sampled_from([Tiling, Cut, Domination])
@@ -78,7 +79,7 @@ def instances(draw):
 
 
 def read(problem, name, data, format=None):
-    source = replace(Source.decode(name, data), reading=Reading(format))
+    source = replace(decoded(name, data), options=ReadOptions(format))
     return [case.instance for case in parse(problem, source)]
 
 
@@ -124,7 +125,7 @@ def test_graph_readers_take_damaged_files(name, rounds=80):
             place = rng.randrange(len(text) + 1)
             text = text[:place] + rng.choice(SLIPS) + text[place + rng.choice([0, 1, 1, 2, 9]) :]
         problem = rng.choice([Domination, Domination, Cut])
-        format = rng.choice(problem.formats) if rng.random() < 0.3 else None
+        format = rng.choice(problem.formats).name if rng.random() < 0.3 else None
         assert_read_or_refused(problem, rng.choice([name, name, "a"]), text.encode(), format)
 
 

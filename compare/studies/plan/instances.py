@@ -13,15 +13,16 @@ from compare.studies.plan.section import Section
 from problems import Problem
 from problems.arguments import integer
 from problems.errors import brief
-from problems.files.accounts import accounts
 from problems.files.instances import read_cases
+from problems.files.source import ReadOptions
+from problems.files.summaries import summaries
 from problems.generating import random_cases
 from problems.hooks import families_of
 from problems.problem import name_of
 from problems.variants import Variant
 
 _GENERATOR = ("family", "sizes", "count", "generator_seed")
-_READING = ("weight", "directed")
+_READING = ("weight", "directed", "header", "encoding")
 KEYS = ("files", "format", *_READING, "instances", "rules", *_GENERATOR)
 log = logging.getLogger("solvetwice")
 
@@ -71,13 +72,13 @@ class Instances:
         for name, pattern in self._files.items():
             path = self._folder / name
             with section.at("format"):
-                cases = read_cases(problem, path, section.text("format"), **reading)
+                cases = read_cases(problem, path, ReadOptions(section.text("format"), **reading))
             self._add_to_count("files", len(cases) - 1)
             by_file.append(cases)
             for case in cases:
                 part = case.name.removeprefix(str(path))
                 self._read.append(NamedInstance(name + part, pattern, case.instance))
-        for line in accounts(by_file):
+        for line in summaries(by_file):
             log.info("%s", line)
 
     def all(self, variant: Variant) -> list[NamedInstance]:

@@ -2,8 +2,6 @@
 
 import math
 import os
-import re
-import tomllib
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import partial
@@ -19,7 +17,8 @@ from compare.studies.plan.section import MAX_RUNS, Section
 from compare.studies.store.records import Design
 from problems import InputError, Problem
 from problems.errors import brief, counted, unknown
-from problems.files.instances import sources
+from problems.files.documents import toml_document
+from problems.files.loading import sources
 from problems.limits import require_at_most
 from problems.problem import name_of
 from problems.variants import Variant
@@ -86,12 +85,7 @@ def _opened(study: StudyLike) -> tuple[Section, Path, str]:
     if not isinstance(study, str | os.PathLike):
         raise InputError(f"a study is the path of a TOML file, or a dict, not {brief(study)}")
     source = sources(study)[0]
-    try:
-        fields = tomllib.loads(source.text + "\n")
-    except (ValueError, RecursionError) as error:
-        line = re.search(r"at line (\d+)", str(error))
-        cause = re.sub(r" \(at .*\)$", "", str(error))
-        raise source.error(int(line[1]) if line else source.end, f"broken TOML: {cause}") from None
+    fields = toml_document(source)
     return Section(fields, source), Path(study).absolute().parent, Path(study).stem
 
 

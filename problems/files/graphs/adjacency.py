@@ -1,4 +1,7 @@
-"""Adjacency lists: a node and its neighbours on a line, or networkx's form with a line for each."""
+"""Adjacency lists: a node and its neighbours on a line, or networkx's form with a line for each.
+
+networkx's reader splits a name with blanks into several nodes, and takes a title for nodes.
+"""
 
 import re
 from dataclasses import replace
@@ -6,64 +9,70 @@ from itertools import islice
 
 from problems.boards.graph import Network
 from problems.errors import InputError, brief
-from problems.files.cells import is_number, is_title, whole_number
+from problems.files.cells import is_number, is_title, require_few_cells, whole_number
 from problems.files.graphs.columns import standard_ends
-from problems.files.graphs.evidence import Likeness
-from problems.files.graphs.parsed import (
+from problems.files.graphs.first_line import recurs
+from problems.files.graphs.graph_file import (
     EDGE_DATA_IGNORED,
-    ParsedGraph,
+    GraphFile,
     node_number,
     nodes_named,
 )
-from problems.files.graphs.records import Record, comments, is_directed, records, separator_of
+from problems.files.graphs.rows import Row, comments, is_directed, rows_of, separator_of
 from problems.files.source import Source
+from problems.limits import MAX_CELLS
 
 _COLON = re.compile(r"^([^#%\s:]+)[ \t]*(?::(?!\S)|->)(.*)", re.M)  # `1: 2, 3` and `1 -> 2 3`
 
 
-def likeness(source: Source) -> Likeness:
-    if _is_from_networkx(source):
-        return Likeness.STATED
-    try:
-        rows = _lists(replace(source.head, remarks=[]))
-    except InputError:
-        return Likeness.NONE
-    lists = {row.cells[0]: row.cells[1:] for row in rows}
-    degrees = {len(others) for others in lists.values()}
-    if len(lists) < max(2, len(rows)) or max(degrees) < 2:
-        return Likeness.NONE
-    arcs = {(node, other) for node, others in lists.items() for other in others}
-    is_closed = all(v in lists and u != v for u, v in arcs)
-    if is_closed and (len(degrees) > 1 or all((v, u) in arcs for u, v in arcs)):
-        return Likeness.LIKELY
-    return Likeness.POSSIBLE if len(degrees) > 2 else Likeness.NONE
+def opens(source: Source) -> bool:
+    """Whether it has the comment with which networkx begins."""
+    return any(re.match(r"# GMT \w{3} \w{3} ", text) for text in comments(source))
 
 
-def read(source: Source) -> list[ParsedGraph]:
+def read(source: Source) -> list[GraphFile]:
+    if source.is_unmarked and all(len(row.cells) < 3 for row in _lists(source.head)):
+        raise InputError("no node has two neighbours")
+    require_few_cells(source, MAX_CELLS)
     rows = _lists(source)
-    if _is_from_networkx(source):
+    if source.is_unmarked and not _is_closed(rows):
+        raise InputError("not every node has one line of its own")
+    if opens(source):
         _require_a_line_each(source, rows)
     named = nodes_named([*(row.cells[0] for row in rows), *(c for row in rows for c in row.cells)])
     place = {node: i for i, node in enumerate(dict.fromkeys(named.values()))}
     arcs = [(place[named[row.cells[0]]], place[named[c]]) for row in rows for c in row.cells[1:]]
-    return [ParsedGraph(Network.build(place, arcs, is_directed(source)))]
+    return [GraphFile(Network.build(place, arcs, is_directed(source)))]
 
 
-def _lists(source: Source) -> list[Record]:
+def _is_closed(rows: list[Row]) -> bool:
+    """Whether each node has one line, and these cannot be edges with a weight each."""
+    lists = {row.cells[0]: row.cells[1:] for row in rows}
+    arcs = {(node, other) for node, others in lists.items() for other in others}
+    if len(lists) < len(rows) or not all(v in lists and u != v for u, v in arcs):
+        return False
+    return len(set(map(len, lists.values()))) > 1 or all((v, u) in arcs for u, v in arcs)
+
+
+def _lists(source: Source) -> list[Row]:
     """Each node, followed by its neighbours."""
     text = _COLON.sub(lambda line: line[1] + " " + re.sub(r"[,\[\]]", " ", line[2]), source.text)
     plain = source if text == source.text else replace(source, text=text)
-    rows = records(plain, separator_of(plain))
+    rows = rows_of(plain, separator_of(plain))
     if not rows:
         raise InputError("there is no node in this file")
-    is_edgeless = _is_from_networkx(source) and all(row.cells[1:] == ["0"] for row in rows)
+    is_edgeless = opens(source) and all(row.cells[1:] == ["0"] for row in rows)
     if "multi" in source.suffix or is_edgeless or any(row.had_dict for row in rows):
         return _from_several_lines(source, rows)
     is_numbered = len(rows) > 1 and all(is_number(row.cells[0]) for row in rows[1:])
-    is_heading = standard_ends(rows[0].cells) or (is_numbered and is_title(" ".join(rows[0].cells)))
-    if is_heading and not _is_from_networkx(source) and not _is_listed(rows[0], rows[1:]):
-        if standard_ends(rows[0].cells) and rows[0].cells[2:]:
-            raise source.error(rows[0].line, "this is the header of a table of edges")
+    first, has_header = rows[0], source.options.header
+    if has_header is None and not opens(source) and not recurs(first, rows[1:]):
+        has_header = bool(standard_ends(first.cells)) or (
+            is_numbered and is_title(" ".join(first.cells))
+        )
+    if has_header and rows[1:]:
+        if standard_ends(first.cells) and first.cells[2:]:
+            raise source.error(first.line, "this is the header of a table of edges")
         source.remark(f"line {rows.pop(0).line} is skipped as a title")
     for line, cells, _ in rows:
         for cell in cells:
@@ -78,12 +87,7 @@ def _is_odd_number(cell: str) -> bool:
     return node_number(cell) is None and re.fullmatch(r"[-+.,:;()\d ]+", cell) is not None
 
 
-def _is_listed(row: Record, rows: list[Record]) -> bool:
-    names = {cell for cell in row.cells if not is_number(cell)}
-    return any(cell in names for other in rows for cell in other.cells)
-
-
-def _from_several_lines(source: Source, rows: list[Record]) -> list[Record]:
+def _from_several_lines(source: Source, rows: list[Row]) -> list[Row]:
     lists = []
     remaining = iter(rows)
     for line, cells, had_dict in remaining:
@@ -95,17 +99,13 @@ def _from_several_lines(source: Source, rows: list[Record]) -> list[Record]:
             if len(below) != degree:
                 raise InputError(f"expected {degree} neighbours below, each on a line of its own")
         names = [cells[:-1], *(row.cells if row.had_dict else row.cells[:1] for row in below)]
-        lists.append(Record(line, [" ".join(words) for words in names]))
+        lists.append(Row(line, [" ".join(words) for words in names]))
     if "{'" in source.text:
         source.remark(EDGE_DATA_IGNORED)
     return lists
 
 
-def _is_from_networkx(source: Source) -> bool:
-    return any(re.match(r"# GMT \w{3} \w{3} ", text) for text in comments(source))
-
-
-def _require_a_line_each(source: Source, rows: list[Record]) -> None:
+def _require_a_line_each(source: Source, rows: list[Row]) -> None:
     """networkx gives each node one line, so anything else is a name that has come apart."""
     lines = {row.cells[0]: row.line for row in rows}
     for line, cells, _ in rows:

@@ -1,4 +1,7 @@
-"""DIMACS: `p edge n m`, then `e u v` and `n v weight`. PACE's format leaves out the letters."""
+"""DIMACS: `p edge n m`, then `e u v` and `n v weight`. PACE's format leaves out the letters.
+
+networkx and scipy read neither.
+"""
 
 import re
 from collections.abc import Iterator
@@ -6,56 +9,44 @@ from itertools import islice
 
 import numpy as np
 
-from problems.boards.graph import Ends, Network
+from problems.boards.graph import Network
 from problems.errors import InputError, brief, counted
 from problems.files.cells import fields, is_number, numbers
+from problems.files.formats import DIMACS_PROBLEMS, PACE_PROBLEMS
 from problems.files.graphs import bulk
-from problems.files.graphs.evidence import Likeness
-from problems.files.graphs.parsed import (
+from problems.files.graphs.graph_file import (
     EDGE_DATA_IGNORED,
     Arc,
-    ParsedGraph,
+    GraphFile,
     position,
     require_size,
 )
 from problems.files.source import Line, Source
 
+_HEADER = re.compile(rf"\s*p\s+(?:{PACE_PROBLEMS}|({DIMACS_PROBLEMS}))\s(.*)")
 _TRAILING_COMMENT = re.compile(r"\s(?:[#%]|c(?:\s|$))")
-PACE = ("ds", "tw", "td", "tww", "cep")  # the challenges whose input is a plain graph
-_DIMACS = ("edge", "edges", "col", "sp")  # `sp`, for shortest paths, has arcs `a u v length`
+_GEOMETRY = "dvx"  # DIMACS's optional lines on how a graph was made
 
 
-def likeness(source: Source) -> Likeness:
-    named = problem_named(source)
-    if named in _DIMACS:
-        return Likeness.CERTAIN
-    lacks_header = re.match(r"(e \d+ \d+(\n|$)){2}", source.head.text)
-    return Likeness.LIKELY if lacks_header or (named and named not in PACE) else Likeness.NONE
-
-
-def problem_named(source: Source) -> str | None:
-    words = next(_content(source), Line(1, "")).text[:200].lower().split()
-    return words[1] if len(words) > 2 and words[0] == "p" and is_number(words[2]) else None
-
-
-def read(source: Source) -> list[ParsedGraph]:
-    header = next(_content(source), Line(1, ""))
-    words = header.text.lower().split()
-    if len(words) < 2 or words[0] != "p" or words[1] not in (*PACE, *_DIMACS):
-        raise source.error(header.number, "expected the header `p ds N M` or `p edge N M`")
-    size, promised = numbers(source, Line(header.number, " ".join(words[2:])), 2, "`N M`")
-    with source.at(header.number):
+def read(source: Source) -> list[GraphFile]:
+    first = next(_content(source), Line(1, ""))
+    header = _HEADER.fullmatch(first.text.lower())
+    if not header:
+        raise source.error(first.number, "expected the header `p ds N M`, or DIMACS's `p edge N M`")
+    size, promised = numbers(source, Line(first.number, header[2]), 2, "`N M`")
+    with source.at(first.number):
         require_size(size, promised)
-    is_dimacs, has_arcs = words[1] in _DIMACS, words[1] == "sp"
+    letter = {None: "", "sp": "a"}.get(header[1], "e")  # shortest paths have arcs `a u v length`
+    top, below = bulk.parted(source, letter and f"{letter} ")
+    for row in np.flatnonzero(((below < 1) | (below > size)).any(axis=1))[:1].tolist():
+        with source.at(top.end + row + 1):
+            [position(vertex, size) for vertex in below[row].tolist()]
     arcs: list[Arc] = []
     weights: dict[int, int] = {}
-    top = source
-    below: Ends = np.empty((0, 2), np.int64)
-    parts = None if has_arcs else bulk.parted(source, "e " * is_dimacs)
-    if parts and parts[0].text.count("\n") >= header.number and _are_vertices(parts[1], size):
-        top, below = parts
     for line in islice(_content(top), 1, None):
-        kind, rest = _descriptor(source, line, has_arcs) if is_dimacs else ("e", line)
+        kind, rest = _descriptor(source, line, letter) if letter else ("e", line)
+        if letter and kind in _GEOMETRY:
+            continue
         u, v = numbers(source, rest, 2, "two numbers")
         try:
             if kind != "n":
@@ -67,24 +58,19 @@ def read(source: Source) -> list[ParsedGraph]:
     ends = np.concatenate([np.array(arcs, np.int64).reshape(-1, 2), below - 1])
     if len(ends) != promised and len(np.unique(np.sort(ends) @ (size, 1))) != promised:
         raise source.error(source.end, f"the header promises {promised} edges; found {len(ends)}")
-    network = Network.build(range(1, size + 1), ends, has_arcs or source.reading.directed)
+    network = Network.build(range(1, size + 1), ends, letter == "a" or source.options.directed)
     if not weights:
-        return [ParsedGraph(network, implies_weights=is_dimacs)]
+        return [GraphFile(network, implies_weights=bool(letter))]
     if len(weights) < size:
         source.remark(f"weight 1 for the {counted(size - len(weights), 'node')} with no `n` line")
-    return [ParsedGraph(network, {"weight": {v: weights.get(v - 1, 1) for v in network.nodes}})]
+    return [GraphFile(network, {"weight": {v: weights.get(v - 1, 1) for v in network.nodes}})]
 
 
-def _are_vertices(pairs: Ends, size: int) -> bool:
-    return pairs.min() >= 1 and pairs.max() <= size
-
-
-def _descriptor(source: Source, line: Line, has_arcs: bool) -> tuple[str, Line]:
+def _descriptor(source: Source, line: Line, edge: str) -> tuple[str, Line]:
     """The letter that starts a DIMACS line, and the two numbers after it."""
     text = line.text.lstrip()
     kind, rest = text[0].lower(), Line(line.number, text[1:])
-    edge = "a" if has_arcs else "e"
-    if kind not in (edge, "n"):
+    if kind not in (edge, "n", *_GEOMETRY):
         expected = f"expected `{edge} u v` or `n v weight`"
         raise source.error(line.number, f"{expected}, found {brief(line.text)}")
     if kind == edge and len(cells := fields(rest)) == 3 and is_number(cells[2]):

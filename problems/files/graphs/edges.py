@@ -1,172 +1,178 @@
 """Edge lists, as SNAP, KONECT, Gephi, R, pandas and networkx write them."""
 
 import re
-from collections.abc import Iterator
-from dataclasses import replace
+from contextlib import suppress
 from itertools import count, islice
-from typing import NamedTuple
 
 import numpy as np
 
-from problems.boards.graph import Network, Node
+from problems.boards.graph import Ends, Network, Node
 from problems.errors import InputError, brief, counted, listing
 from problems.files.cells import is_gap, is_number
-from problems.files.graphs import bulk, columns, preamble
-from problems.files.graphs.evidence import Likeness
-from problems.files.graphs.parsed import (
-    EDGE_DATA_IGNORED,
-    ParsedGraph,
-    mixed_network,
-    nodes_named,
-    require_size,
+from problems.files.graphs import bulk, columns, first_line
+from problems.files.graphs.first_line import Counts, Layout, recurs
+from problems.files.graphs.graph_file import EDGE_DATA_IGNORED, GraphFile, nodes_named, require_size
+from problems.files.graphs.rows import (
+    Row,
+    cells_of,
+    comments,
+    is_directed,
+    marker,
+    rows_of,
+    separator_of,
 )
-from problems.files.graphs.records import Record, comments, is_directed, records, separator_of
-from problems.files.source import Source
+from problems.files.source import AmbiguousFile, Source
 
-_SNAP = re.compile(r"#\s*((un)?directed graph\b|nodes:\s*\d+\W+edges:|fromnodeid)", re.I)
-_NO_NAME = re.compile(r"[-<>=.#:|\[\]{}]*")
-_KIND_COLUMNS = ("type", "directed")
+_NO_NAME = re.compile(r"[-<>=.#:|\[\]{}]*|[\[({][^\])}]*")  # an arrow, or half of a printed pair
+_HASHTAG = re.compile(r"^[#%][^\s#%].*", re.M)
 _IS_ARC = {"directed": True, "true": True, "undirected": False, "mutual": False, "false": False}
 
 
-class _Table(NamedTuple):
-    header: list[str]
-    rows: list[Record]
-    ends: columns.Ends
-    counts: preamble.Counts | None
+def opens(source: Source) -> bool:
+    """Whether it has SNAP's or KONECT's marker, a header such as `from,to`, or networkx's dicts."""
+    head = source.head
+    if marker(head) or first_line.commented_counts(head):
+        return True
+    with suppress(InputError):
+        rows = rows_of(head, separator := separator_of(head))
+        if rows and first_line.commented_header(head, rows[0], separator):
+            return True
+        has_dicts = bool(rows) and all(row.had_dict for row in rows)
+        return has_dicts or first_line.header_place(rows, separator) is not None
+    return False
 
 
-def likeness(source: Source) -> Likeness:
-    if any(_SNAP.match(text) or preamble.KONECT.match(text) for text in comments(source)):
-        return Likeness.STATED
-    separator = separator_of(source)
-    try:
-        rows = records(source.head, separator)
-    except InputError:
-        return Likeness.NONE
-    if preamble.standard_header(rows, separator) is not None:
-        return Likeness.STATED
-    if rows and all(row.had_dict for row in rows):
-        return Likeness.STATED
-    if len(rows) < 2:
-        return Likeness.NONE
-    try:
-        table = _table(replace(source.head, remarks=[]))
-        pairs = [names for names in _pairs(source, table) if len(names) == 2]
-    except InputError:  # the reader will say what is amiss
-        last = rows[-1].cells
-        if separator and last[1:] and all(cell[:1].isalpha() for cell in last[:2]):
-            return Likeness.LIKELY
-        return Likeness.POSSIBLE if len(last) == 2 and is_number(last[0]) else Likeness.NONE
-    has_named_ends = columns.named_ends(table.header) is not None
-    widest = 3 + bool(table.header)
-    if not pairs or (not has_named_ends and any(len(row.cells) > widest for row in table.rows)):
-        return Likeness.NONE
-    is_named = not any(is_number(name) for names in pairs for name in names)
-    is_even = len(pairs) == len(table.rows)
-    if table.header:
-        only_two = len(columns.possible_ends(table.header, table.rows)) == 2
-        is_clear = has_named_ends or (separator is not None and only_two)
-    else:
-        is_clear = is_even and rows[0].cells[0] == "0" != pairs[0][1]  # no board has a side of 0
-    if is_clear or (is_named and (is_even or separator is not None)):
-        return Likeness.LIKELY
-    return Likeness.POSSIBLE
-
-
-def read(source: Source) -> list[ParsedGraph]:
+def read(source: Source) -> list[GraphFile]:
     """A line is an edge, or one name for a lone node."""
-    if network := _in_bulk(source):
-        return [ParsedGraph(network)]
-    table = _table(source)
-    pairs = list(_pairs(source, table))
-    words = {name for pair in pairs for name in pair if not name.isdigit()}
-    if words and all(is_gap(word) or is_number(word) for word in words):  # R's NA is no node
-        pairs = [[name for name in pair if not is_gap(name)] or pair for pair in pairs]
-    if lone := [pair[0] for pair in pairs if len(pair) == 1]:
-        source.remark(f"a name alone is taken as a node: {listing(lone, 3)}")
-    first_comment = preamble.KONECT.match("".join(comments(source)[:1]))
-    if first_comment and first_comment[1] == "bip":
-        source.remark("the two sides are numbered apart, so the nodes are L1, L2... and R1, R2...")
-        pairs = [[side + name for side, name in zip("LR", pair, strict=False)] for pair in pairs]
-    named = nodes_named(name for pair in pairs for name in pair)
-    nodes = list(dict.fromkeys(named.values()))
-    if table.counts:
-        nodes += _lone_nodes(source, table.counts, nodes, len(pairs))
-    place = {node: i for i, node in enumerate(nodes)}
-    edges: list[tuple[int, int]] = []
-    arcs: list[tuple[int, int]] = []
-    for pair, is_arc in zip(pairs, _directions(source, table), strict=True):
-        (arcs if is_arc else edges).append((place[named[pair[0]]], place[named[pair[-1]]]))
-    return [ParsedGraph(mixed_network(nodes, edges, arcs))]
-
-
-def _in_bulk(source: Source) -> Network | None:
-    """A large file of nothing but numbered edges, below its comments and header."""
     separator = separator_of(source)
-    if separator == ";" or not (parts := bulk.parted(source, comma=separator == ",")):
-        return None
-    top = replace(parts[0], remarks=[])
-    header, rows = preamble.parted(top, records(top, separator), separator)
-    is_plain = all(
-        len(row.cells) == 2 and all(map(bulk.NUMBER.fullmatch, row.cells)) for row in rows
-    )
-    if not (rows and is_plain) or (header and columns.standard_ends(header) != (0, 1)):
-        return None
-    pairs = np.concatenate([np.array([row.cells for row in rows], np.int64), parts[1]])
-    counts = preamble.commented_counts(source)
-    may_start_with_counts = not (counts or header) and pairs[1:].max() <= pairs[0, 0]
-    if may_start_with_counts or header[2:] or "bip" in "".join(comments(source)[:1]):
-        return None
-    for remark in top.remarks:
-        source.remark(remark)
-    names, first, which = np.unique(pairs.ravel(), return_index=True, return_inverse=True)
-    order = first.argsort()
-    nodes = names[order].tolist()
-    nodes += _lone_nodes(source, counts, nodes, len(pairs)) if counts else []
-    return Network.build(nodes, order.argsort()[which].reshape(-1, 2), is_directed(source))
-
-
-def _table(source: Source) -> _Table:
-    separator = separator_of(source)
-    header, rows = preamble.parted(source, records(source, separator), separator)
-    counts = preamble.commented_counts(source)
+    is_bipartite = marker(source) == "bip"
+    top, pairs = bulk.parted(source, separator=separator, is_allowed=not is_bipartite)
+    rows = rows_of(top, separator)
     if not rows:
         raise InputError("there is no edge in this file")
-    may_have_counts = len(header) <= 2 and not columns.named_ends(header)  # a title, perhaps
-    if may_have_counts and not counts and not any(map(preamble.KONECT.match, comments(source))):
-        counts, rows = preamble.leading_counts(source, rows)
-    if not header:
-        ends = _unnamed_ends(source, rows, separator)
-    else:
-        if all(len(row.cells) == len(header) + 1 for row in rows) and _has_row_labels(source, rows):
-            header = ["", *header]
-        with source.at(rows[0].line - 1 or 1):
-            ends = columns.ends_of(header, rows)
-        if len(header) > 2 and not columns.standard_ends(header):
-            source.remark(f"edges run from {brief(header[ends[0]])} to {brief(header[ends[1]])}")
-    table = _Table(header, rows, ends, counts)
-    _require_even_rows(source, table, separator)
-    if any(len(row.cells) > max(ends) + 1 for row in rows) or any(header[: min(ends)]):
-        source.remark("other columns are ignored")
-    elif "{'" in source.text:
-        source.remark(EDGE_DATA_IGNORED)
-    return table
+    *others, layout = first_line.layouts(source, rows, separator, len(pairs))
+    if not others:
+        return [GraphFile(_network(source, layout, separator, pairs))]
+    readings, networks = {}, []
+    for flag, each in (("--header", others[0]), ("--no-header", layout)):
+        try:
+            networks.append(network := _network(source, each, separator, pairs))
+            readings[flag] = f"{each.meaning}, which gives {_described(network)}"
+        except InputError as error:
+            readings[flag] = f"{each.meaning}, which is an error: {error}"
+    if not networks:
+        _network(source, layout, separator, pairs)  # raises its error again
+    if len(networks) == 2 and _are_equal(*networks):
+        return [GraphFile(networks[1])]
+    raise AmbiguousFile(f"{source.name}: the top of this edge list", readings)
 
 
-def _has_row_labels(source: Source, rows: list[Record]) -> bool:
+def _described(network: Network) -> str:
+    links = counted(len(network.ends), "arc" if network.directed else "edge")
+    return f"{counted(len(network), 'node')} ({listing(network.nodes, 4)}) and {links}"
+
+
+def _are_equal(first: Network, second: Network) -> bool:
+    """One has all the edges of the other, so it is enough to count them."""
+    return set(first.nodes) == set(second.nodes) and len(first.ends) == len(second.ends)
+
+
+def _network(source: Source, layout: Layout, separator: str | None, pairs: Ends) -> Network:
+    """`pairs` are the plain numbered edges below the layout's rows."""
+    header = layout.header
+    rows = [
+        row
+        for row in _with_hashtags(source, layout, separator)
+        if row.cells != header or recurs(row, layout.rows)
+    ]
+    if not rows:
+        raise InputError("there is no edge in this file")
+    if (
+        header
+        and all(len(row.cells) == len(header) + 1 for row in rows)
+        and _has_row_labels(source, rows)
+    ):
+        header = ["", *header]
+    with source.at(max(1, rows[0].line - 1)):
+        ends = columns.ends_of(header) if header else _unnamed_ends(source, rows, separator)
+    if len(header) > 2 and not columns.standard_ends(header):
+        source.remark(f"edges run from {brief(header[ends[0]])} to {brief(header[ends[1]])}")
+    if len(pairs) and max(ends) > 1:
+        raise source.error(rows[-1].line + 1, f"expected the {len(header)} columns of the header")
+    named = [_names(source, row, ends) for row in rows]
+    _require_even_rows(source, header, rows, separator)
+    words = {name for names in named for name in names if not name.isdigit()}
+    if words and all(is_gap(word) or is_number(word) for word in words):  # R's NA is no node
+        named = [[name for name in names if not is_gap(name)] or names for names in named]
+    if lone := [names[0] for names in named if len(names) == 1]:
+        source.remark(f"a name alone is taken as a node: {listing(lone, 3)}")
+    if len(lone) == len(named) and (source.is_unmarked or lone[0].startswith("(")):
+        raise source.error(
+            rows[0].line, f"expected an edge `u v` with no brackets, found {brief(lone[0])}"
+        )
+    if marker(source) == "bip":
+        source.remark("the two sides are numbered apart, so the nodes are L1, L2... and R1, R2...")
+        named = [[side + name for side, name in zip("LR", names, strict=False)] for names in named]
+    nodes, places = _numbered(named, pairs[:, ends] if len(pairs) else pairs)
+    if set(nodes[:3]) <= {0, 1} and len(rows) > 2 and all(row.cells[2:] for row in rows):
+        raise InputError("these are the rows of an adjacency matrix, which must be square")
+    if layout.counts:
+        nodes += _lone_nodes(source, layout.counts, nodes, len(places))
+    is_arc = np.array(_directions(source, header, rows))
+    if is_arc.any() and not is_arc.all():  # among arcs, an edge is an arc each way
+        places = np.concatenate([places, places[: len(rows)][~is_arc, ::-1]])
+    return Network.build(nodes, places, bool(is_arc.any()))
+
+
+def _numbered(named: list[list[str]], pairs: Ends) -> tuple[list[Node], Ends]:
+    """The nodes in order of appearance, and each edge by their positions. A lone node is a loop."""
+    names = [name for each in named for name in (each[0], each[-1])]
+    node_of = nodes_named(names)
+    numbers, first, which = np.unique(pairs.ravel(), return_index=True, return_inverse=True)
+    later = numbers.tolist() if isinstance(node_of[names[0]], int) else list(map(str, numbers))
+    nodes = list(dict.fromkeys([*node_of.values(), *(later[i] for i in first.argsort().tolist())]))
+    place = dict(zip(nodes, count()))
+    above = np.array([place[node_of[name]] for name in names])
+    below = np.array([place[node] for node in later], np.int64)[which]
+    return nodes, np.concatenate([above, below]).reshape(-1, 2)
+
+
+def _with_hashtags(source: Source, layout: Layout, separator: str | None) -> list[Row]:
+    """With lines such as `#ai,#ml`, which look like comments. Below a CSV header they are rows."""
+    rows = layout.rows
+    if (rows and all(is_number(row.cells[0]) for row in rows)) or not _HASHTAG.search(source.text):
+        return rows
+    below_header = bool(layout.header and separator)
+    lines = source.lines[len(comments(source)) if below_header else 0 :]
+    width = len(layout.header or rows[-1].cells) if layout.header or rows else 2
+    tagged = [
+        Row(number, cells_of(text, separator)) for number, text in lines if _HASHTAG.match(text)
+    ]
+    tagged = [
+        row for row in tagged if len(row.cells) == width and row.cells[1:] != layout.header[1:]
+    ]
+    if below_header:
+        return sorted(rows + tagged)
+    has_tags = any(cell.startswith(("#", "%")) for row in rows + tagged for cell in row.cells[1:2])
+    if tagged and (separator or has_tags):
+        cause = "this may be a comment or an edge; put a blank after the mark, or quote the name"
+        raise source.error(tagged[0].line, cause)
+    return rows
+
+
+def _has_row_labels(source: Source, rows: list[Row]) -> bool:
     """R's write.table leaves their column unnamed, and so does pandas in print."""
-    text = next(line.text for line in source.lines if line.number == rows[0].line)
+    text = next(line.text for line in source.scan() if line.number == rows[0].line)
     is_quoted = re.match(r'\s*"\d+"', text) and len({row.cells[0] for row in rows}) == len(rows)
     return bool(is_quoted) or _counts_up(rows, 0) or _counts_up(rows, 1)
 
 
-def _counts_up(rows: list[Record], first: int) -> bool:
+def _counts_up(rows: list[Row], first: int) -> bool:
     return all(row.cells[0] == str(number) for number, row in enumerate(rows, start=first))
 
 
-def _unnamed_ends(source: Source, rows: list[Record], separator: str | None) -> columns.Ends:
-    """The first two columns, unless the first may be pandas' index."""
+def _unnamed_ends(source: Source, rows: list[Row], separator: str | None) -> columns.Ends:
+    """The first two columns, unless the first is pandas' index."""
     if not separator or not all(row.cells[2:] for row in rows) or not _counts_up(rows, 0):
         return 0, 1
     if not any(is_number(cell) for row in rows for cell in row.cells[1:3]):
@@ -178,64 +184,78 @@ def _unnamed_ends(source: Source, rows: list[Record], separator: str | None) -> 
     return 0, 1
 
 
-def _require_even_rows(source: Source, table: _Table, separator: str | None) -> None:
+def _require_even_rows(
+    source: Source, header: list[str], rows: list[Row], separator: str | None
+) -> None:
     """A row that is wider than the others is a list of neighbours, or has a blank in a name."""
-    header, rows = table.header, table.rows
     usual = len(header) or min((len(row.cells) for row in rows if row.cells[1:]), default=2)
     for line, cells, had_dict in rows:
         if len(cells) == 2 or (len(cells) == 1 and not had_dict):
             continue
+        source.remark("other columns are ignored")
         is_weighted = len(cells) == 3 and is_number(cells[2])
-        is_numbered = table.ends == (0, 1) and all(map(is_number, cells[:2]))
-        if had_dict:
-            fits = False
-        elif header:
-            fits = len(cells) == usual or (bool(separator) and len(cells) < usual)
-            fits = fits or (is_numbered and not separator and 2 < usual < len(cells))
-            fits = fits or (is_weighted and usual == 2)
+        is_numbered = all(map(is_number, cells[:2]))
+        if header:  # only a separator shows where an empty cell is, or a blank inside a cell
+            fits = (
+                len(cells) <= usual
+                if separator
+                else len(cells) == usual or (is_numbered and 2 < usual < len(cells))
+            )
         else:
             is_data = bool(separator) or is_numbered or all(map(is_number, cells[2:]))
-            fits = is_weighted or (len(cells) == usual and is_data)
-        if not fits:
+            fits = (
+                len(cells) == usual
+                and is_data
+                and not (source.is_unmarked and is_numbered and usual > 4)
+            )
+        if had_dict or not (fits or is_weighted):
             advice = "" if is_numbered or separator else "; put a name with blanks in quotes"
             found = brief((separator or " ").join(cells))
             raise source.error(line, f"expected an edge `u v`, found {found}{advice}")
+    if "{'" in source.text:
+        source.remark(EDGE_DATA_IGNORED)
 
 
-def _pairs(source: Source, table: _Table) -> Iterator[list[str]]:
-    tail, head = table.ends
-    for line, cells, _ in table.rows:
-        names = cells[tail : tail + 1] + cells[head : head + 1] if cells[1:] else cells
-        names = names[:1] if names[1:] == [""] else names
-        if not names or _NO_NAME.fullmatch(names[0]) or _NO_NAME.fullmatch(names[-1]):
-            raise source.error(line, f"expected an edge `u v`, found {brief(' '.join(cells))}")
-        yield names
+def _names(source: Source, row: Row, ends: columns.Ends) -> list[str]:
+    names = (
+        [cell for end in ends for cell in row.cells[end : end + 1]] if row.cells[1:] else row.cells
+    )
+    names = names[:1] if names[1:] == [""] else names
+    if not names or _NO_NAME.fullmatch(names[0]) or _NO_NAME.fullmatch(names[-1]):
+        found = brief(" ".join(row.cells))
+        raise source.error(
+            row.line, f"expected an edge `u v` with no brackets or arrows, found {found}"
+        )
+    return names
 
 
-def _directions(source: Source, table: _Table) -> list[bool]:
-    """For each row, whether it is an arc. Gephi says so in a column `Type`."""
-    for column in (i for i, name in enumerate(table.header) if name.lower() in _KIND_COLUMNS):
-        kinds = ["".join(row.cells[column : column + 1]).lower() for row in table.rows]
+def _directions(source: Source, header: list[str], rows: list[Row]) -> list[bool]:
+    """For each row, whether it is an arc, or one answer for all. Gephi has a column `Type`."""
+    for column in (i for i, name in enumerate(header) if name.lower() in ("type", "directed")):
+        kinds = ["".join(row.cells[column : column + 1]).lower() for row in rows]
         if _IS_ARC.keys() & kinds:
-            return [_IS_ARC.get(kind, source.reading.directed) for kind in kinds]
-    return [is_directed(source)] * len(table.rows)
+            return [_IS_ARC.get(kind, source.options.directed) for kind in kinds]
+    return [is_directed(source)]
 
 
-def _lone_nodes(
-    source: Source, counts: preamble.Counts, nodes: list[Node], edges: int
-) -> list[Node]:
+def _lone_nodes(source: Source, counts: Counts, nodes: list[Node], edges: int) -> list[Node]:
     """Those that the file counts and no edge names. They get the lowest numbers that are free."""
-    require_size(counts.nodes + counts.right, counts.edges)
-    if edges < counts.edges != 2 * edges:
-        cause = f"a comment promises {counts.edges} edges; found {edges}"
-        raise source.error(source.end, f"{cause}. Remove the comment if the file is whole")
+    promised = counts.edges or 0
+    require_size(counts.nodes + counts.right, promised)
+    is_stated = first_line.commented_counts(source)  # SNAP's own counts are not always exact
+    if edges < promised != 2 * edges:
+        raise source.error(
+            source.end, f"the top of the file promises {promised} edges; found {edges}"
+        )
+    if len(nodes) > counts.nodes and not is_stated:
+        raise InputError(f"the first line counts {counts.nodes} nodes; found {len(nodes)}")
     taken = set(nodes)
     if counts.right:
         sides = (("L", counts.nodes), ("R", counts.right))
         names = (f"{side}{i + 1}" for side, size in sides for i in range(size))
         lone: list[Node] = [name for name in names if name not in taken]
     else:
-        free = (i for i in count(0 if 0 in taken else 1) if i not in taken)
+        free = (i for i in count(0 if 0 in taken else 1) if i not in taken and str(i) not in taken)
         lone = list(islice(free, max(0, counts.nodes - len(nodes))))
     if lone:
         source.remark(f"{counted(len(lone), 'lone node')} added to make up the stated number")

@@ -2,25 +2,30 @@
 
 import re
 
+import networkx as nx
+
 from problems.errors import InputError
-from problems.files.graphs.evidence import Likeness, marked_by
-from problems.files.graphs.parsed import ParsedGraph, library_errors, nodes_named
+from problems.files.cells import require_few_cells
+from problems.files.documents import require_shallow
+from problems.files.graphs.graph_file import GraphFile, library_errors, nodes_named
 from problems.files.source import Source
+from problems.limits import MAX_CELLS, MAX_ELEMENTS, MAX_VALUES, require_at_most
 
 _OPENING = re.compile(r'(?:^|")[ \t]*graph\s*\[', re.M)
+_TEXT = re.compile(r'"[^"]*"|#.*')
 _TOKEN = re.compile(
-    r'"[^"]*"|#.*|(?<![\w.])(?:(?P<mantissa>\d+)(?=[eE][+-]?\d)|(?P<word>NaN\b|Inf\b)|(?P<key>_))'
+    _TEXT.pattern
+    + r"|(?<![\w.])(?:(?P<mantissa>\d+)(?=[eE][+-]?\d)|(?P<word>NaN\b|Inf\b)|(?P<key>_))"
 )
 
 
-def likeness(source: Source) -> Likeness:
-    return marked_by(_OPENING, source)
-
-
-def read(source: Source) -> list[ParsedGraph]:
+def read(source: Source) -> list[GraphFile]:
     """Nodes are known by their labels if each has its own, and otherwise by their ids."""
-    import networkx as nx
-
+    require_at_most(source.text.count("["), MAX_ELEMENTS, "GML lists")
+    require_at_most(sum(map(source.text.count, '"#')), MAX_CELLS, "quotes and comments")
+    require_few_cells(source, MAX_VALUES)
+    require_shallow(_TEXT.sub("", source.text).encode("ascii", "ignore"))
+    source.require_modest_lines()
     text = _TOKEN.sub(_standard, source.text)
     text = _OPENING.sub(r"\g<0> multigraph 1 ", text, count=1)  # or a repeated edge is refused
     with library_errors(source, "GML"):
@@ -34,11 +39,13 @@ def read(source: Source) -> list[ParsedGraph]:
     named = nodes_named(labels.values())
     if len(set(named.values())) == len(graph):
         graph = nx.relabel_nodes(graph, {node: named[text] for node, text in labels.items()})
-    return [ParsedGraph.from_networkx(source, graph)]
+    return [GraphFile.from_networkx(source, graph)]
 
 
 def _standard(token: re.Match[str]) -> str:
     """Respell what networkx refuses or misreads: it takes `1e+05` for 1 and a key `e`."""
+    if token[0].startswith("#"):  # a quote in a comment would open a string
+        return ""
     if token["mantissa"]:
         return f"{token[0]}.0"
     if token["word"]:

@@ -4,8 +4,7 @@ import re
 
 from problems.boards.graph import Network
 from problems.errors import InputError, brief
-from problems.files.graphs.evidence import Likeness
-from problems.files.graphs.parsed import ParsedGraph
+from problems.files.graphs.graph_file import GraphFile
 from problems.files.source import Source
 from problems.limits import MAX_CELLS, MAX_EDGES, require_at_most
 
@@ -15,24 +14,9 @@ _HEADERS = (">>graph6<<", ">>sparse6<<")
 _ZERO = ord("?")
 
 
-def likeness(source: Source) -> Likeness:
-    if source.text.startswith(_HEADERS):
-        return Likeness.CERTAIN
-    if not re.fullmatch(r"[:?-~\s]+", source.head.text):
-        return Likeness.NONE
-    try:
-        for line in source.lines[:20]:
-            _measured(line.text)
-    except InputError:
-        return Likeness.NONE
-    return Likeness.STATED
-
-
-def read(source: Source) -> list[ParsedGraph]:
-    import networkx as nx
-
+def read(source: Source) -> list[GraphFile]:
     codes, nodes, edges = [], 0, 0
-    for number, text in source.lines:
+    for number, text in source.scan():
         if text.strip() in _HEADERS:
             continue
         with source.at(number):
@@ -44,11 +28,13 @@ def read(source: Source) -> list[ParsedGraph]:
             codes.append(code)
         else:
             source.remark("the graph with no nodes is left out")
+    import networkx as nx  # only now, since every unmarked file is offered here
+
     graphs = (
         nx.from_sparse6_bytes(code) if code.startswith(b":") else nx.from_graph6_bytes(code)
         for code in codes
     )
-    return [ParsedGraph(Network.from_networkx(graph)) for graph in graphs]
+    return [GraphFile(Network.from_networkx(graph)) for graph in graphs]
 
 
 def _measured(text: str) -> tuple[bytes, int, int]:

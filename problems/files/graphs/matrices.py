@@ -2,58 +2,65 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
+from contextlib import suppress
 
 from problems.boards.graph import Network, Node
 from problems.errors import InputError, brief
-from problems.files.graphs.evidence import Likeness
-from problems.files.graphs.parsed import (
+from problems.files.graphs.graph_file import (
     EDGE_DATA_IGNORED,
     Arc,
-    ParsedGraph,
+    GraphFile,
     nodes_named,
 )
-from problems.files.graphs.records import Record, records, separator_of
+from problems.files.graphs.rows import Row, rows_of, separator_of
 from problems.files.source import Source
-from problems.limits import MAX_EDGES, require_at_most
 
 _ENTRY = re.compile(r"[-+]?([0-9]+[.,]?[0-9]*+|\.[0-9]+)([eE][-+]?[0-9]+)?|(?i:true|false)")
 _AUTOMATIC_LABEL = re.compile(r"[VX]?[0-9]+")  # as pandas and R make them up
+_MOST_TRIED_LINES = 200
 
 
-def likeness(source: Source) -> Likeness:
-    """A square of numbers could be many things, unless it is symmetric with an empty diagonal."""
-    last: list[str] = []
-    scratch = replace(source, remarks=[])
-    try:
-        head = records(source.head, separator_of(source))
-        last = head[-1].cells if head else []
-        if len(last) < 3 or len(head) > len(last) + 20 or source.end < len(last) - 2:
-            return Likeness.NONE
-        nodes, entries = _entries(scratch)
-    except InputError:
-        is_named_row = len(last) > 4 and last[0][:1].isalpha() and set(last[1:]) <= {"0", "1"}
-        return Likeness.POSSIBLE if is_named_row else Likeness.NONE
-    is_weighted = EDGE_DATA_IGNORED in scratch.remarks
-    has_loops = any(u == v for u, v in entries)
-    if len(nodes) < 3 or (is_weighted and has_loops):
-        return Likeness.NONE
-    is_named = isinstance(nodes[0], str)
-    is_complete = len(entries) == len(nodes) * (len(nodes) - 1)  # as a table of distances is
-    if not entries or has_loops or (is_weighted and is_complete):
-        return Likeness.POSSIBLE
-    return Likeness.LIKELY if is_named or is_symmetric(entries) else Likeness.POSSIBLE
+def has_its_shape(source: Source) -> bool:
+    """Whether it is a square of numbers, or rows of 0 and 1, or has the same names on two sides."""
+    with suppress(InputError):
+        rows = [row.cells for row in rows_of(source.head, separator_of(source.head))]
+        if not rows or len(rows[-1]) < 3:
+            return False
+        if len(rows[-1]) > 4 and all(map(_ENTRY.fullmatch, rows[-1][1:])):
+            return True
+        names = {cell for cell in rows[0][-len(rows[-1]) + 1 :] if not _ENTRY.fullmatch(cell)}
+        is_square = len(rows) == len(rows[0]) == len(rows[-1]) and all(
+            map(_ENTRY.fullmatch, rows[0])
+        )
+        is_binary = len(rows) > 2 and all(set(cells[1:]) <= {"0", "1"} for cells in rows[1:])
+        is_named = len(names) == len(rows[-1]) - 1 and names <= {cells[0] for cells in rows[1:]}
+        return is_square or is_binary or (is_named and all(map(_ENTRY.fullmatch, rows[-1][1:])))
+    return False
 
 
-def read(source: Source) -> list[ParsedGraph]:
-    return [ParsedGraph(network_of_entries(source, *_entries(source)))]
+def read(source: Source) -> list[GraphFile]:
+    """A square of numbers could be many things, so an unmarked one needs more than its shape."""
+    if source.is_unmarked and not has_its_shape(source) and source.end > _MOST_TRIED_LINES:
+        raise InputError("this has not the shape of a matrix")
+    nodes, entries = _entries(source)
+    is_plain = all(u != v for u, v in entries) and (
+        isinstance(nodes[0], str) or is_symmetric(entries)
+    )
+    is_distances = (
+        len(entries) == len(nodes) * (len(nodes) - 1) and EDGE_DATA_IGNORED in source.remarks
+    )
+    if source.is_unmarked and (len(nodes) < 3 or not entries or not is_plain or is_distances):
+        raise InputError(
+            "a square of numbers need not be a graph; if this one is, give --format matrix"
+        )
+    return [GraphFile(network_of_entries(source, nodes, entries))]
 
 
 def network_of_entries(
     source: Source, nodes: Iterable[Node], entries: set[Arc], may_be_directed: bool = True
 ) -> Network:
     """The entry in row u and column v is an arc from u to v. A symmetric matrix has edges."""
-    directed = may_be_directed and (source.reading.directed or not is_symmetric(entries))
+    directed = may_be_directed and (source.options.directed or not is_symmetric(entries))
     return Network.build(nodes, entries, directed)
 
 
@@ -73,7 +80,7 @@ def nonzero_places(source: Source, cells: list[str]) -> list[int]:
 
 
 def _entries(source: Source) -> tuple[Sequence[Node], set[Arc]]:
-    rows, names = _without_labels(source, records(source, separator_of(source)))
+    rows, names = _without_labels(source, rows_of(source, separator_of(source)))
     entries: set[Arc] = set()
     for u, row in enumerate(rows):
         with source.at(row.line):
@@ -81,14 +88,13 @@ def _entries(source: Source) -> tuple[Sequence[Node], set[Arc]]:
                 found = f"{len(rows)} rows, and {len(row.cells)} entries in this one"
                 raise InputError(f"an adjacency matrix is square, but there are {found}")
             entries.update((u, v) for v in nonzero_places(source, row.cells))
-            require_at_most(len(entries), 2 * MAX_EDGES, "entries")
     nodes = list(dict.fromkeys(nodes_named(names).values()))
     if names and len(nodes) != len(rows):
         raise InputError("each row of an adjacency matrix needs a name of its own")
     return nodes or range(len(rows)), entries
 
 
-def _without_labels(source: Source, rows: list[Record]) -> tuple[list[Record], list[str]]:
+def _without_labels(source: Source, rows: list[Row]) -> tuple[list[Row], list[str]]:
     """The rows of entries, and the names of the nodes if there are any."""
     if not rows:
         raise InputError("there is no matrix in this file")
@@ -98,12 +104,15 @@ def _without_labels(source: Source, rows: list[Record]) -> tuple[list[Record], l
         rows = rows[1:]
     top, side = rows[0].cells, [row.cells[0] for row in rows]
     has_corner = len(top) == width and not _ENTRY.fullmatch(top[0])
-    if len(rows) == width + 1 and len(top) == width and _are_labels(top):
+    if len(rows) == width + 1 and len(top) == width and _are_labels(top) and top[0]:
         return rows[1:], top
     if len(rows) == width - 1 and _are_labels(side):
         return [row._replace(cells=row.cells[1:]) for row in rows], side
     if len(rows) == width > 1 and (has_corner or len(top) == width - 1):
         return _aligned(source, rows[0].line, top[has_corner:], rows[1:])
+    if has_corner:
+        shape = f"{len(rows) - 1} rows and {width - 1} columns"
+        raise source.error(rows[0].line, f"the adjacency matrix is not square: it has {shape}")
     return rows, []
 
 
@@ -122,8 +131,8 @@ def _are_labels(cells: list[str]) -> bool:
 
 
 def _aligned(
-    source: Source, line: int, columns: list[str], rows: list[Record]
-) -> tuple[list[Record], list[str]]:
+    source: Source, line: int, columns: list[str], rows: list[Row]
+) -> tuple[list[Row], list[str]]:
     """Labelled rows in the order of the columns. Labels that only count give way to names."""
     side = [row.cells[0] for row in rows]
     by_name = {row.cells[0]: row._replace(cells=row.cells[1:]) for row in rows}

@@ -1,49 +1,33 @@
-"""METIS: `n m [fmt [ncon]]`, then a line of neighbours for each vertex."""
+"""METIS: `n m [fmt [ncon]]`, then a line of neighbours for each vertex. networkx has no reader."""
 
 import re
-from dataclasses import replace
 
 from problems.boards.graph import Network
 from problems.errors import InputError, brief
-from problems.files.cells import numbers
-from problems.files.graphs.evidence import Likeness
-from problems.files.graphs.parsed import (
+from problems.files.cells import numbers, require_few_cells
+from problems.files.graphs.graph_file import (
     EDGE_DATA_IGNORED,
     Arc,
-    ParsedGraph,
+    GraphFile,
     position,
     require_size,
 )
 from problems.files.source import Line, Source
+from problems.limits import MAX_VALUES
 
 _HEADER = re.compile(r"\s*(\d{1,20})\s+(\d{1,20})(?:\s+([01]{1,3})(?:\s+(\d{1,3}))?)?\s*")
 
 
-def likeness(source: Source) -> Likeness:
-    """Few files list each edge from both ends by chance, so the test is to read it."""
-    lines = _content(source.head)
-    header = _HEADER.fullmatch(lines[0].text) if lines else None
-    if not header or not 0 < int(header[2]) <= len(source.text):
-        return Likeness.NONE
-    if len(re.findall(r"\n[ \t]*\d", source.text)) > int(header[1]) + 1:
-        return Likeness.NONE
-    try:
-        (graph,) = read(replace(source, remarks=[]))
-    except InputError:
-        return Likeness.NONE
-    if len(graph.network.ends) != int(header[2]):
-        return Likeness.NONE
-    all_pairs = all(len(line.text.split()) == 2 for line in lines)
-    return Likeness.POSSIBLE if all_pairs else Likeness.LIKELY
-
-
-def read(source: Source) -> list[ParsedGraph]:
+def read(source: Source) -> list[GraphFile]:
     first = next((line for line in source.scan() if not _is_comment(line)), Line(1, ""))
     header = _HEADER.fullmatch(first.text)
     if not header:
         expected = "expected the METIS header `n m [fmt [ncon]]`"
         raise source.error(first.number, f"{expected}, found {brief(first.text)}")
     size, promised = int(header[1]), int(header[2])
+    widths = {len(line.text.split()) for line in _content(source.head)}
+    if source.is_unmarked and (widths == {2} or not 0 < promised <= len(source.text)):
+        raise InputError("nothing sets this apart from an edge list")
     with source.at(first.number):
         require_size(size, promised)
     has_size, has_weights, has_edge_weights = map(int, (header[3] or "").zfill(3))
@@ -52,6 +36,7 @@ def read(source: Source) -> list[ParsedGraph]:
     names = ["size"] * has_size + names
     attributes: dict[str, dict[int, int]] = {name: {} for name in names}
     arcs: dict[Arc, int] = {}  # with the line of each
+    require_few_cells(source, MAX_VALUES)
     for vertex, line in _vertex_lines(source, size).items():
         values = numbers(source, line, len(line.text.split()), "whole numbers")
         neighbours = values[len(names) :]
@@ -69,7 +54,7 @@ def read(source: Source) -> list[ParsedGraph]:
         raise source.error(source.end, f"the header promises {promised} edges; found {found}")
     if has_edge_weights:
         source.remark(EDGE_DATA_IGNORED)
-    return [ParsedGraph(network, attributes, implies_weights=not has_weights)]
+    return [GraphFile(network, attributes, implies_weights=not has_weights)]
 
 
 def _vertex_lines(source: Source, size: int) -> dict[int, Line]:

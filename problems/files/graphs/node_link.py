@@ -6,9 +6,8 @@ from typing import Any
 from problems.boards.graph import Node, label
 from problems.errors import InputError, brief
 from problems.files import documents
-from problems.files.graphs.evidence import Likeness
+from problems.files.graphs.graph_file import GraphFile, library_errors
 from problems.files.graphs.own_json import network_from_json
-from problems.files.graphs.parsed import ParsedGraph, library_errors
 from problems.files.source import Source
 
 _SHAPES = (
@@ -20,30 +19,27 @@ _SHAPES = (
 )
 
 
-def likeness(source: Source) -> Likeness:
-    if not re.match(r'\s*(\[\s*)?\{(?!\s*"version": 1, "problem")', source.text):
-        return Likeness.NONE
-    try:
-        _, first = next(documents.objects(source))
-    except InputError:
-        return Likeness.NONE
-    return Likeness.CERTAIN if _is_graph(first) else Likeness.NONE
+def opens(source: Source) -> bool:
+    """Whether it is JSON whose first object has the keys of a graph."""
+    if not re.match(r'\s*(\[\s*)?\{\s*"(?!version": 1, "problem")', source.head.text):
+        return False
+    return _is_graph(next(documents.objects(source))[1])
 
 
-def read(source: Source) -> list[ParsedGraph]:
+def read(source: Source) -> list[GraphFile]:
     graphs = []
     for line, data in documents.objects(source):
         with source.at(line), library_errors(source, "node-link JSON"):
             if not _is_graph(data):
                 raise InputError('expected "nodes", with "links", "edges" or "adjacency"')
-            data = {"directed": source.reading.directed, **data, "multigraph": False}
+            data = {"directed": source.options.directed, **data}
             if not isinstance(data["directed"], bool):
                 raise InputError('"directed" must be true or false')
             if all(isinstance(node, dict) for node in data.get("nodes", ())):
-                graphs.append(ParsedGraph.from_networkx(source, _networkx_graph(data)))
+                graphs.append(GraphFile.from_networkx(source, _networkx_graph(data)))
             else:
-                del data["multigraph"]
-                graphs.append(ParsedGraph(network_from_json(data)))
+                data.pop("multigraph", None)
+                graphs.append(GraphFile(network_from_json(data)))
     return graphs
 
 
@@ -56,7 +52,7 @@ def _networkx_graph(data: dict[str, Any]) -> Any:
     import networkx as nx
 
     if "nodes" not in data and "elements" not in data:
-        return nx.tree_graph(data)
+        return nx.tree_graph({key: data[key] for key in data if key != "directed"})
     data = _from_cytoscape(data) if "nodes" not in data else data
     nodes = [
         {**node, "id": label(node.get("id", node.get("name", index)))}

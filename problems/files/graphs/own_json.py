@@ -3,13 +3,17 @@
 from typing import Any
 
 from problems.arguments import integer, sequence
-from problems.boards.graph import Network, label
+from problems.boards.graph import Network, has_json_form, label
 from problems.errors import InputError, brief
 from problems.files.documents import require_keys
+from problems.limits import MAX_CELLS, require_at_most
 from problems.schema import plain
 
 
 def network_to_json(network: Network) -> dict[str, Any]:
+    if strangers := [node for node in network.nodes if not has_json_form(node)]:
+        advice = "label nodes with numbers, strings or tuples of them"
+        raise InputError(f"the node {brief(strangers[0])} has no JSON form; {advice}")
     nodes = plain(network.nodes)
     edges = [[nodes[u], nodes[v]] for u, v in network.arcs]
     return {"nodes": nodes, "edges": edges, "directed": network.directed}
@@ -19,7 +23,8 @@ def network_from_json(data: Any) -> Network:
     require_keys(data, ["nodes", "edges"], ["directed"])
     if not isinstance(data.get("directed", False), bool):
         raise InputError('"directed" must be true or false')
-    nodes = [label(node) for node in sequence(data["nodes"], '"nodes"')]
+    require_at_most(len(listed := sequence(data["nodes"], '"nodes"')), MAX_CELLS, "nodes")
+    nodes = [label(node) for node in listed]
     edges = [label(edge) for edge in sequence(data["edges"], '"edges"')]
     try:
         position = {node: i for i, node in enumerate(nodes)}

@@ -1,26 +1,24 @@
 """Pajek. networkx's reader loses every section of lines but the first, so this is our own."""
 
-import re
+from itertools import dropwhile
 from typing import NamedTuple
 
-from problems.boards.graph import Node
+from problems.boards.graph import Network, Node
 from problems.errors import InputError, brief
-from problems.files.cells import split, whole_number
-from problems.files.graphs.evidence import Likeness, marked_by
-from problems.files.graphs.matrices import is_symmetric, nonzero_places
-from problems.files.graphs.parsed import (
+from problems.files.cells import is_number, require_few_cells, split, whole_number
+from problems.files.graphs.graph_file import (
     EDGE_DATA_IGNORED,
     Arc,
-    ParsedGraph,
-    mixed_network,
+    GraphFile,
     nodes_named,
     position,
     require_size,
 )
+from problems.files.graphs.matrices import is_symmetric, nonzero_places
 from problems.files.source import Line, Source
+from problems.limits import MAX_VALUES
 
-_OPENING = re.compile(r"^[ \t]*\*vertices[ \t]+\d", re.I | re.M)
-_FIRST_ATTRIBUTE = 5  # after the number, the label, two coordinates and a shape
+_SHAPES = ("ellipse", "box", "diamond", "triangle", "cross", "empty", "house", "man", "woman")
 
 
 class _Section(NamedTuple):
@@ -29,21 +27,20 @@ class _Section(NamedTuple):
     lines: list[Line]
 
 
-def likeness(source: Source) -> Likeness:
-    return marked_by(_OPENING, source)
-
-
-def read(source: Source) -> list[ParsedGraph]:
+def read(source: Source) -> list[GraphFile]:
+    require_few_cells(source, MAX_VALUES)
     vertices, *sections = _sections(source)
     with source.at(vertices.heading.number):
-        size = whole_number([*vertices.heading.text.split(), ""][1])
+        size, *first_mode = map(
+            whole_number, vertices.heading.text.partition("%")[0].split()[1:3] or [""]
+        )
         require_size(size)
     described = _vertex_cells(source, vertices, size)
     edges: list[Arc] = []
     arcs: list[Arc] = []
     for section in sections:
-        pairs = _pairs(source, section, size)
-        is_mutual = section.kind == "*matrix" and is_symmetric(set(pairs))
+        pairs = _pairs(source, section, size, offset := sum(first_mode))
+        is_mutual = section.kind == "*matrix" and (offset or is_symmetric(set(pairs)))
         (edges if section.kind.startswith("*edges") or is_mutual else arcs).extend(pairs)
     labels = [described[i][1] if described.get(i, [])[1:] else str(i + 1) for i in range(size)]
     nodes: list[Node] = list(dict.fromkeys(nodes_named(labels).values()))
@@ -52,10 +49,13 @@ def read(source: Source) -> list[ParsedGraph]:
         nodes = list(range(1, size + 1))
     attributes: dict[str, dict[Node, str]] = {}
     for index, cells in described.items():
-        rest = cells[_FIRST_ATTRIBUTE:]
+        rest = list(dropwhile(is_number, cells[2:]))  # after the label and any coordinates
+        rest = rest[1:] if len(rest) % 2 or set(rest[:1]) <= set(_SHAPES) else rest
         for key, value in zip(rest[::2], rest[1::2], strict=False):
             attributes.setdefault(key, {})[nodes[index]] = value
-    return [ParsedGraph(mixed_network(nodes, edges, arcs), attributes)]
+    if arcs:  # among them, an edge is an arc each way
+        edges += [*arcs, *((v, u) for u, v in edges)]
+    return [GraphFile(Network.build(nodes, edges, directed=bool(arcs)), attributes)]
 
 
 def _sections(source: Source) -> list[_Section]:
@@ -87,15 +87,17 @@ def _vertex_cells(source: Source, vertices: _Section, size: int) -> dict[int, li
     return described
 
 
-def _pairs(source: Source, section: _Section, size: int) -> list[Arc]:
+def _pairs(source: Source, section: _Section, size: int, offset: int) -> list[Arc]:
+    """In a two-mode network, the rows of a matrix are the first `offset` vertices."""
     pairs: list[Arc] = []
+    shape = (offset or size, size - offset)
     for row, (number, text) in enumerate(section.lines):
         cells = text.split()
         with source.at(number):
             if section.kind == "*matrix":
-                if not len(section.lines) == len(cells) == size:
-                    raise InputError(f"expected a matrix of {size} rows and columns")
-                pairs += [(row, column) for column in nonzero_places(source, cells)]
+                if (len(section.lines), len(cells)) != shape:
+                    raise InputError("expected a matrix of {} rows and {} columns".format(*shape))
+                pairs += [(row, offset + column) for column in nonzero_places(source, cells)]
                 continue
             if not section.kind.endswith("list"):
                 if len(cells) < 2:

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Callable
 
-from problems.errors import InputError
+from problems.errors import InputError, counted
 from problems.files.cells import Row, is_gap
-from problems.files.source import Source
+from problems.files.source import AmbiguousFile, Source
 
 IsValue = Callable[[str], bool]
 _CORNERS = ("", "unnamed: 0", "id", "index", "row")  # what stands above row labels
@@ -34,15 +34,26 @@ def without_labels(
     if labelled and width > 1:
         return [Row(row.line, row.cells[1:]) for row in body]
     if doubts and header and labelled is None:
-        raise _doubt(source, header.line, "column")
+        raise _doubt(source, header.line)
     return body
 
 
 def refuse_bare_labels(source: Source, rows: list[Row]) -> None:
     """pandas numbers rows and columns from 0, and with one kind of label nothing marks them."""
-    for kind, cells in {"row": rows[0].cells, "column": [row.cells[0] for row in rows]}.items():
-        if len(rows) > 1 and _counts_from(0, cells):
-            raise _doubt(source, rows[0].line, kind)
+    if (
+        len(rows) > 1
+        and _counts_from(0, [row.cells[0] for row in rows])
+        and source.options.header is not False
+    ):
+        raise _doubt(source, rows[0].line)
+    if len(rows) > 1 and _counts_from(0, rows[0].cells) and source.options.header is None:
+        raise AmbiguousFile(
+            f"{source.name}, line {rows[0].line}: the first row counts up, and",
+            {
+                "--header": f"labels above {counted(len(rows) - 1, 'row')}",
+                "--no-header": f"the first of {len(rows)} rows of values",
+            },
+        )
 
 
 def _numbers_columns(first: list[str], rest: list[Row], is_value: IsValue) -> bool:
@@ -88,9 +99,9 @@ def _counts_from(first: int, cells: list[str]) -> bool:
     return all(cell == str(number) for number, cell in enumerate(cells, start=first))
 
 
-def _doubt(source: Source, line: int, kind: str) -> InputError:
+def _doubt(source: Source, line: int) -> InputError:
     return source.error(
         line,
-        f"the first {kind} counts up and may be labels or values; "
-        "remove it if it is labels, or give the format `grid` to keep it",
+        "the first column counts up and may be labels or values; "
+        "remove it if it is labels, or give --format grid to keep it",
     )

@@ -1,27 +1,32 @@
-"""The lines of a list of edges or neighbours, as cells, and what the comments above them say."""
+"""The lines of a list of edges or neighbours, or of a matrix, as cells.
+
+pandas and networkx must be told the separator and the header, and keep no line numbers for errors.
+"""
 
 import re
+from collections.abc import Iterator
 from itertools import islice, takewhile
 from typing import NamedTuple
 
 from problems.errors import InputError
-from problems.files.cells import split
-from problems.files.source import Source
+from problems.files.cells import require_few_cells, split
+from problems.files.source import Line, Source
+from problems.limits import MAX_TABLE_ROWS, MAX_VALUES, require_at_most
 
 _COMMENT_MARKS = ("#", "%", "//", "sep=", "```")
 _TRAILING_COMMENT = re.compile(r"\s(?:[#%]|//)(?:\s|$)|(?<=\d)\s++#")
 _DICT = re.compile(r"""[\s,;]\{(?:['"}]|\d+:)""")  # the edge's data, as networkx writes it
-_PLAIN_PAIR = re.compile(r"([0-9]+)[ \t]([0-9]+)")
 _SPACED_NUMBERS = re.compile(r" *[-+.\d]+\s+[-+.\d]+(?:\s[-+.,\deE\s]*)?")
 _WORD = re.compile(r'"([^"]*)"|(\([^()]*\)(?!\S)|\S+)')  # a tuple such as (0, 1) is one name
 _ENCLOSED = re.compile(r'"[^"]*"|\([^()]*\)')
-_DIRECTED = re.compile(r"(?<![-\w/.])(?<!not )(?:directed|digraph|asym)(?![-\w/]|\.\w)")
-_UNDIRECTED = re.compile(
-    r"\b(?:un|non)-?directed\b|\bdirected\W+(?:false|no|0)\b|^% *(?:sym|bip)\b"
+# SNAP's and KONECT's markers, whole. No other comment says anything.
+_DIRECTION = re.compile(
+    r"#\s*(un|)directed graph\s*(?:\(each .*\)\s*)?(?::.*)?|%\s*(sym|asym|bip)(?:\s+\w+){0,2}", re.I
 )
+_MOST_LINES_IN_CELL = 20
 
 
-class Record(NamedTuple):
+class Row(NamedTuple):
     line: int
     cells: list[str]
     had_dict: bool = False
@@ -34,36 +39,35 @@ def separator_of(source: Source) -> str | None:
     texts = [text for text in texts if re.search(r"[\s;,]", text)]  # not lone nodes
     marked = {mark: [mark in text for text in texts] for mark in "\t;,"}
     mark = max(marked, key=lambda each: sum(marked[each]))
-    start = 0 if source.suffix in (".csv", ".tsv") else (len(texts) - 1) // 2
+    start = 0 if source.is_table else (len(texts) - 1) // 2
     return mark if any(marked[mark][start:]) else None
 
 
-def records(source: Source, separator: str | None) -> list[Record]:
-    found = []
-    for number, text in source.lines:
-        if pair := _PLAIN_PAIR.fullmatch(text):  # most lines of most large files
-            found.append(Record(number, [pair[1], pair[2]]))
-            continue
+def rows_of(source: Source, separator: str | None) -> list[Row]:
+    """All but the comments."""
+    source.require_modest_lines()
+    require_at_most(source.end, MAX_TABLE_ROWS, "lines that are not all plain numbered edges")
+    require_few_cells(source, MAX_VALUES)
+    rows = []
+    for number, text in _whole_lines(source, separator):
         if _is_comment(text):
             continue
         try:
             text, had_dict = _bare(text)
             if cells := cells_of(text, separator):
-                found.append(Record(number, cells, had_dict))
+                rows.append(Row(number, cells, had_dict))
         except InputError as error:
             raise source.error(number, str(error)) from None
-    if found and not any(row.cells[0] for row in found):  # a table set in from a sheet's edge
-        indent = min(next(i for i, cell in enumerate(row.cells) if cell) for row in found)
-        return [row._replace(cells=row.cells[indent:]) for row in found]
-    return found
+    if rows and not any(row.cells[0] for row in rows):  # a table set in from a sheet's edge
+        indent = min(next(i for i, cell in enumerate(row.cells) if cell) for row in rows)
+        return [row._replace(cells=row.cells[indent:]) for row in rows]
+    return rows
 
 
 def cells_of(text: str, separator: str | None) -> list[str]:
     if _SPACED_NUMBERS.fullmatch(text) and not (separator == "\t" and "\t\t" in text):
         return text.split()
     if separator is not None:
-        if text.count('"') % 2 and f'{separator}"' in separator + text:
-            raise InputError("a quoted cell does not end on its line; remove the line break in it")
         return split(text, separator)
     cells = [quoted or bare for quoted, bare in _WORD.findall(text)]
     cells[2:] = takewhile(lambda cell: not cell.startswith(("#", "%")), cells[2:])
@@ -75,22 +79,34 @@ def comments(source: Source) -> list[str]:
     return list(takewhile(_is_comment, (line.text.strip() for line in source.head.lines)))
 
 
-def stated_direction(source: Source) -> bool | None:
-    """Whether the comments call the graph directed. The first that speaks of it decides."""
-    for text in map(str.lower, comments(source)):
-        if _UNDIRECTED.search(text):
-            return False
-        if _DIRECTED.search(text):
-            return True
+def marker(source: Source) -> str | None:
+    """What SNAP's or KONECT's marker calls the graph: `asym`, `sym` or `bip`."""
+    for found in filter(None, map(_DIRECTION.fullmatch, comments(source))):
+        return (found[2] or ("sym" if found[1] else "asym")).lower()
     return None
 
 
 def is_directed(source: Source) -> bool:
-    """As the comments say, or else as the user does."""
-    stated = stated_direction(source)
-    if stated is None and not source.reading.directed:
+    """As a marker says, or else as the user does."""
+    if stated := marker(source):
+        return stated == "asym"
+    if not source.options.directed:
         source.remark("--directed would read arcs")
-    return source.reading.directed if stated is None else stated
+    return source.options.directed
+
+
+def _whole_lines(source: Source, separator: str | None) -> Iterator[Line]:
+    """A quoted cell may hold line breaks."""
+    lines = source.scan()
+    for number, text in lines:
+        if separator and text.count('"') % 2 and f'{separator}"' in separator + text:
+            for line in islice(lines, 0 if _is_comment(text) else _MOST_LINES_IN_CELL):
+                text += "\n" + line.text
+                if text.count('"') % 2 == 0:
+                    break
+            if text.count('"') % 2 and not _is_comment(text):
+                raise source.error(number, "a quoted cell does not end")
+        yield Line(number, text)
 
 
 def _is_comment(text: str) -> bool:

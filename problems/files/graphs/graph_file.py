@@ -25,7 +25,7 @@ _SWITCHES = {"true": True, "1": True, "1.0": True, "false": False, "0": False, "
 
 
 @dataclass(frozen=True)
-class ParsedGraph:
+class GraphFile:
     """`attributes` maps a name to its values by node. Some formats imply a weight of 1."""
 
     network: Network
@@ -33,7 +33,7 @@ class ParsedGraph:
     implies_weights: bool = False
 
     @classmethod
-    def from_networkx(cls, source: Source, graph: Any) -> "ParsedGraph":
+    def from_networkx(cls, source: Source, graph: Any) -> "GraphFile":
         attributes: dict[str, dict[Node, Any]] = {}
         defaults = graph.graph.get("node_default")
         for node, data in graph.nodes(data=True):
@@ -45,15 +45,23 @@ class ParsedGraph:
 
     def weights(self, source: Source, also_used: Collection[str] = ()) -> tuple[int, ...] | None:
         """From the attribute that the user names, or else from `weight` if there is one."""
-        name = "weight" if source.reading.weight is None else source.reading.weight
-        if unused := [key for key in self.attributes if key not in {name, *also_used, *_COSMETIC}]:
+        name = self._spelling("weight" if source.options.weight is None else source.options.weight)
+        used = {name, *map(self._spelling, also_used), *_COSMETIC}
+        if unused := [key for key in self.attributes if key not in used]:
             source.remark(f"node attributes not used: {listing(unused, 4)}")
         if name not in self.attributes:
-            if source.reading.weight is not None:
+            if source.options.weight is not None:
                 raise InputError(f"no node has the attribute {name!r}; {self.attribute_advice()}")
             return None
         given = self.attributes[name]
         return tuple(_weight(given, node, name) for node in self.network.nodes)
+
+    def _spelling(self, name: str) -> str:
+        """The name as the file writes it, in whatever letter case."""
+        alike = [key for key in self.attributes if str(key).lower() == name.lower()]
+        if name not in alike and len(alike) > 1:
+            raise InputError(f"the node attributes {listing(alike)} differ only in case; keep one")
+        return name if name in alike or not alike else alike[0]
 
     def attribute_advice(self) -> str:
         if not self.attributes:
@@ -61,7 +69,7 @@ class ParsedGraph:
         return f"give --weight with one of {listing(self.attributes, 30)}"
 
     def blocked(self) -> frozenset[Node]:
-        given = self.attributes.get("blocked", {})
+        given = self.attributes.get(self._spelling("blocked"), {})
         for value in given.values():
             if str(value).lower() not in _SWITCHES:
                 raise InputError(f"`blocked` must be a boolean, not {brief(value)}")
@@ -110,19 +118,11 @@ def position(vertex: int, size: int) -> int:
     return vertex - 1
 
 
-def mixed_network(nodes: Iterable[Node], edges: list[Arc], arcs: list[Arc]) -> Network:
-    """Among arcs, an edge is an arc each way."""
-    if not arcs:
-        return Network.build(nodes, edges)
-    return Network.build(nodes, [*arcs, *edges, *((v, u) for u, v in edges)], directed=True)
-
-
 @contextmanager
 def library_errors(source: Source, title: str) -> Iterator[None]:
     """networkx and scipy let every kind of exception through on a damaged file."""
     try:
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore")
+        with warnings.catch_warnings(action="ignore"):
             yield
     except InputError:
         raise
