@@ -1,5 +1,6 @@
 """Verdict, blame and rival, from the runs on one instance: for checks and studies alike."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass
@@ -19,6 +20,7 @@ EXIT_STATUS: dict[Verdict, int] = {
     "inconclusive": 3,
     "agree": 0,
 }
+_SETTINGS = re.compile(r"\[\w+=[^\[\]]*\]$")
 
 
 @dataclass(frozen=True)
@@ -213,7 +215,8 @@ def _agree(runs: Sequence[Run], named: Iterable[int]) -> Judgement:
     owing = [runs[i] for i in named if not runs[i].proved and runs[i].status != "skipped"]
     proofs = [run for run in runs if run.proved]
     # A study may keep runs of one method from before and after an edit, with two origins.
-    provers = min(len({run.origin for run in proofs}), len({run.method for run in proofs}))
+    names = {_SETTINGS.sub("", run.method) for run in proofs}
+    provers = min(len({run.origin for run in proofs}), len(names))
     if provers > 1 and not owing:
         return Judgement("agree")
     silent = owing or [run for run in runs if not run.proved]

@@ -22,7 +22,10 @@ _modules_as_of = time.time()
 
 
 def imported_by(source: bytes, folder: Path) -> Helpers:
-    """The files under `folder` that import statements lead to, inside functions too."""
+    """The files under `folder` that import statements lead to, inside functions too.
+
+    `modulefinder` fails on a package that has no `__init__.py`.
+    """
     found: dict[Path, bytes] = {}
     unread = [(source, Path())]
     while unread:

@@ -146,10 +146,17 @@ def _figures(pair: Pair | None) -> Row:
         return {}
     (low, high), (first, second) = pair.interval, pair.unsolved
     return {
-        **{"speed-up": pair.ratio, "ratio": pair.ratio, "low": low, "high": high},
-        **{"instances": len(pair.logs), "reading": pair.reading},
-        **{"wins": int((pair.logs > 0).sum()), "losses": int((pair.logs < 0).sum())},
-        **{"unsolved": f"{first:,} vs {second:,}", "A unsolved": first, "B unsolved": second},
+        "instances": len(pair.logs),
+        "speed-up": pair.ratio,
+        "ratio": pair.ratio,
+        "low": low,
+        "high": high,
+        "reading": pair.reading,
+        "wins": int((pair.logs > 0).sum()),
+        "losses": int((pair.logs < 0).sum()),
+        "unsolved": f"{first:,} vs {second:,}",
+        "A unsolved": first,
+        "B unsolved": second,
     }
 
 

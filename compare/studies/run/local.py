@@ -2,11 +2,10 @@
 
 import logging
 import os
-import queue
 import signal
 import threading
 from collections.abc import Generator, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from dataclasses import replace
 from itertools import islice
 from typing import Any
@@ -38,17 +37,14 @@ def run(tasks: Sequence[PlannedRun], jobs: int) -> Finished:
     host = {**machine.description(), "jobs": jobs}
     waiting = iter(tasks)
     running: dict[Future[Run], PlannedRun] = {}
-    ended: queue.SimpleQueue[Future[Run]] = queue.SimpleQueue()
     with ThreadPoolExecutor(jobs) as executor:
         try:
             while True:
                 for task in islice(waiting, jobs - len(running)):
-                    future = executor.submit(perform, task.job, cores, stopped)
-                    running[future] = task
-                    future.add_done_callback(ended.put)
+                    running[executor.submit(perform, task.job, cores, stopped)] = task
                 if not running:
                     return
-                future = ended.get()
+                future = wait(running, return_when=FIRST_COMPLETED).done.pop()
                 yield running.pop(future), future.result(), host
         finally:
             stopped.set()

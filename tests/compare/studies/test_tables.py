@@ -1,13 +1,15 @@
+from dataclasses import dataclass, replace
 from math import inf, sqrt
 
 import pytest
 from pytest import approx
 
+from compare import bench, load_results
 from compare.runs import Run
 from compare.studies.analysis import changes
 from compare.studies.analysis.results import read_results
 from compare.studies.report import comparisons, instances, notes, tables
-from problems import InputError
+from problems import InputError, Problem
 from tests.compare.studies.helpers import invent, measured, named, suite_of, timed
 
 
@@ -75,6 +77,39 @@ def test_an_unfinished_instance_favours_nobody(db):
     assert keyed(tables.standings(suite))["a"]["PAR2 (s)"] == 1
     assert "1 of 4 runs are missing" in next(notes.caveats(suite.results))
     assert suite.results.verdict == "inconclusive"
+
+
+def test_one_method_kept_and_run_afresh_is_no_second_opinion(db):
+    runs = {
+        name: [replace(timed(name, 1), identity=f"cpsat|{origin}")]
+        for name, origin in (("tree[border=true]", "old"), ("tree[border=false]", "new"))
+    }
+    assert suite_of(db, runs).verdict == "inconclusive"
+
+
+def test_equal_json_of_two_problems_is_judged_apart(db):
+    @dataclass(frozen=True)
+    class Least(Problem):
+        problem: str  # it takes the place of the problem's name in the JSON
+        rules: int
+
+        def check(self, witness):
+            return witness[0]
+
+    @dataclass(frozen=True)
+    class Dearer(Least):
+        def check(self, witness):
+            return witness[0] + 5
+
+    methods = {"first": lambda task: [task.rules], "second": lambda task: [task.rules + 0]}
+    named_methods = [{"method": method, "name": name} for name, method in methods.items()]
+    suites = [
+        {"problem": kind, "instances": [kind("p", 3)], "methods": named_methods}
+        for kind in (Least, Dearer)
+    ]
+    bench({"suite": suites}, db)
+    runs = load_results(db)
+    assert runs.value.tolist() == [3, 3, 8, 8] and runs.solved.all()
 
 
 def test_a_method_may_have_the_name_of_a_column(db):
