@@ -48,7 +48,7 @@ ARGUMENTS = {
     "compare.write_report": "db out * against",
 }
 BOARD = "--rule --format --piece --tolerance --no-rotations --no-reflections --option"
-BOARD += " --weight --directed --header --no-header --encoding --distance"
+BOARD += " --weight --directed --header --encoding --distance"
 RUN = "--method -m --time-limit --memory-limit --workers"
 FLAGS = {
     "check": f"{BOARD} {RUN} --exec --exec-format --all --random --size --family --seed --sweep "
