@@ -30,7 +30,7 @@ UNRELATED = (
     *("problems/instance_json.py", "problems/schema/**/*.py", "problems/drawing/**/*.py"),
     *("problems/generating.py", "problems/variants.py", "problems/*/families.py"),
     *("problems/*/space.py", "problems/*/forcing.py", "problems/*/shrinking.py"),
-    *("problems/boards/patterns.py", "problems/cut/shapes.py"),
+    *("problems/boards/patterns.py", "problems/cut/shapes.py", "problems/tiling/printed.py"),
     *("problems/domination/graphs.py", "problems/domination/unblocked.py"),
     *("formulations/analysis/**/*.py", "compare/catalogue/tour.py", "compare/catalogue/flags.py"),
 )
@@ -42,7 +42,9 @@ SOURCES = {
     "source of the exchange with programs": (
         "compare/methods/programs.py",
         "problems/files/exchange.py",
+        "problems/files/judge.py",
         "problems/*/formats.py",
+        "problems/tiling/printed.py",
     ),
 }
 _FOR_PROGRAMS = ("source of problems", "source of the exchange with programs")

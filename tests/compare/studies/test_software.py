@@ -60,6 +60,7 @@ def test_an_edit_supersedes_only_the_methods_that_it_can_affect(edit):
         "formulations/engines/cpsat/driver.py": ("cpsat", "auto"),
         "compare/catalogue/schedule.py": ("auto",),
         "compare/methods/auto/lanes.py": ("auto",),
+        "problems/files/judge.py": ("exec:true",),
         "problems/files/exchange.py": ("exec:true",),
     }
     for file, expected in affected.items():
