@@ -43,6 +43,7 @@ SOURCES = {
         "compare/methods/programs.py",
         "problems/files/exchange.py",
         "problems/files/judge.py",
+        "problems/files/pictures.py",
         "problems/*/formats.py",
         "problems/tiling/printed.py",
     ),

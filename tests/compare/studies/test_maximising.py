@@ -70,7 +70,7 @@ def test_the_lower_optimum_is_the_refuted_one(folder):
     assert runs.bound.tolist() == [10, 12, 7, -5, -8, -13]
     assert runs.root_gap[[1, 4]].tolist() == pytest.approx([2.5 / 12.5, 3.5 / 11])
     assert runs.gap[[1, 4]].tolist() == pytest.approx([4 / 12, 4 / 12])
-    assert "nothing above 7 is possible" in (folder / "index.html").read_text("utf-8")
+    assert "high.py:timid says that nothing above" in (folder / "index.html").read_text("utf-8")
 
 
 def test_the_best_value_is_the_highest_and_the_best_bound_the_lowest(folder):
