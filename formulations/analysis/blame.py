@@ -22,7 +22,6 @@ from problems.limits import MAX_TOTAL
 Fix = frozenset[Group]
 NoFix = Literal["objective", "time", "none"]
 _SECONDS, _COMPARING_SECONDS = 6.0, 1.0
-_QUERY_SHARE = 0.2  # of the time left
 _ROUNDS = (2, 12)  # of drawing solutions: at first, and if that finds no fix
 _DRAWS = 3  # in a round
 
@@ -59,10 +58,12 @@ def fixes(
 ) -> list[Fix] | NoFix:
     """The smallest fixes for a valid witness that is better than the model's answer."""
     checked = CheckedModel(method, instance, follows)
-    values = Encoding(method, checked.traced.model, checked.decode, instance).values_for(witness)
-    search = _Search(checked, checked.cost(witness), values, budget.within(_SECONDS))
-    if values and search.is_as_good(search.solve(checked.traced.given(fixed=values))):
-        return "objective"
+    search = _Search(checked, checked.cost(witness), budget.within(_SECONDS))
+    encoding = Encoding(method, checked.traced.model, checked.decode, instance)
+    if values := encoding.values_for(witness):
+        if search.finds_one(checked.traced.given(fixed=values)):
+            return "objective"
+        search.known.append(search.at_cost.given(fixed=values))
     for rounds in _ROUNDS:
         if found := search.smallest(rounds):
             return found
@@ -86,8 +87,8 @@ def sufficient(
         if method.refusal(other):
             continue
         checked = CheckedModel(method, other, follows)
-        whole, share = checked.traced.given(optimises=True), _QUERY_SHARE * budget.remaining()
-        optima = {fix: whole.without(fix).solve(budget.within(share)) for fix in found}
+        whole = checked.traced.given(optimises=True)
+        optima = {fix: whole.without(fix).solve(_share(budget)) for fix in found}
         if costs := [c for c in map(checked.checked_cost, optima.values()) if c is not None]:
             found = [fix for fix in found if not _misses(optima[fix], min(costs))] or found
     return found
@@ -98,66 +99,67 @@ def _misses(response: Response, cost: int) -> bool:
 
 
 class _Search:
-    """`values` give the known solution, if the decoder could be run backwards."""
+    """For fixes under which the model has a valid solution of at most this cost."""
 
-    def __init__(
-        self, checked: CheckedModel, cost: int, values: dict[int, int] | None, budget: Budget
-    ) -> None:
-        self._checked, self._cost, self._values, self.budget = checked, cost, values, budget
+    def __init__(self, checked: CheckedModel, cost: int, budget: Budget) -> None:
+        self._checked, self._cost, self.budget = checked, cost, budget
+        self._within_cost = checked.traced.given(cost_range=(-MAX_TOTAL, cost))
+        self.at_cost = checked.traced.given(cost_range=(cost, cost))
+        self.known: list[TracedModel] = []  # each is held to one such solution
         self._rng = Random(0)
 
     def smallest(self, rounds: int) -> list[Fix]:
         level = [Fix()]
-        while level and not self.budget.expired():
-            if found := [fix for fix in level if fix and self._is_fix(fix, rounds)]:
-                return found
-            grown = (fix | {group} for fix in level for group in self._conflict(fix))
-            level = list(dict.fromkeys(grown))
+        while level := list(dict.fromkeys(fix | {g} for fix in level for g in self._core(fix))):
+            found = [fix for fix in level if self._admits_known(fix) or self._draws(fix, rounds)]
+            if found:  # a solution that one of them let in may show that another is a fix too
+                return [fix for fix in level if fix in found or self._admits_known(fix)]
         return []
 
-    def solve(self, model: TracedModel) -> Response:
-        if self.budget.expired():
-            return Response("unknown")
-        return model.solve(self.budget.within(_QUERY_SHARE * self.budget.remaining()))
+    def finds_one(self, model: TracedModel) -> bool:
+        response = self._solve(model)
+        if (cost := self._checked.checked_cost(response)) is None or cost > self._cost:
+            return False
+        if model.query.optimises and cost != (response.value or 0):
+            return False  # a line that ties the objective to the solution is gone
+        if not model.query.fixed:
+            fixed = dict(response.solver.read)
+            self.known.append(self.at_cost.given(fixed=fixed, cost_range=(cost, cost)))
+        return True
 
-    def is_as_good(self, response: Response) -> bool:
-        cost = self._checked.checked_cost(response)
-        return cost is not None and cost <= self._cost
+    def _solve(self, model: TracedModel) -> Response:
+        return Response("unknown") if self.budget.expired() else model.solve(_share(self.budget))
 
-    def _conflict(self, fix: Fix) -> list[Group]:
-        """Groups of which one more must go: they rule out all that is as good, or the known one."""
-        as_good = self._checked.traced.without(fix).given(cost_range=(-MAX_TOTAL, self._cost))
-        for each in (as_good, as_good.given(fixed=self._values or {})):
-            if not self.solve(each).is_solved:
-                return each.core(self.budget.within(self.budget.remaining() / 3))
+    def _core(self, fix: Fix) -> list[Group]:
+        """Groups of which one more must go: they rule out all that is as good, or a known one."""
+        for model in (each.without(fix) for each in (self._within_cost, *self.known)):
+            if not self._solve(model).is_solved and not self.budget.expired():
+                return model.core(self.budget.within(self.budget.remaining() / 3))
         return []
 
-    def _is_fix(self, fix: Fix, rounds: int) -> bool:
-        """The model must also count a solution's whole cost, which without a link it would not."""
-        loosened = self._checked.traced.without(fix)
-        best = self.solve(loosened.given(cost_range=(-MAX_TOTAL, self._cost), optimises=True))
-        if not best.is_solved:
-            return False
-        if self._checked.checked_cost(best) == (best.value or 0):
+    def _admits_known(self, fix: Fix) -> bool:
+        return any(self.finds_one(model.without(fix)) for model in self.known)
+
+    def _draws(self, fix: Fix, rounds: int) -> bool:
+        """The optimum will do if the lines are not needed. If they are needed but too strict,
+        as little of them as possible is dropped, in various ways."""
+        if self.finds_one(self._within_cost.without(fix).given(optimises=True)):
             return True
-        exact = self._checked.traced.given(cost_range=(self._cost, self._cost))
-        if self._values and self.is_as_good(
-            self.solve(exact.without(fix).given(fixed=self._values))
-        ):
-            return True
-        if not self.solve(exact.without(fix)).is_solved:
+        if not (first := self._solve(self.at_cost.without(fix))).is_solved:
             return False
-        # A line that is needed, but too strict: drop as little of it as will do, in various ways.
-        singles = exact.split()
+        self._checked.checked_cost(first)  # to see which variables the decoder reads
+        singles, share = self.at_cost.split(), _share(self.budget)
         members = [each for each in singles.groups if each._replace(member=None) in fix]
-        share = self.budget.within(_QUERY_SHARE * self.budget.remaining())
         for _ in range(rounds):
             self._rng.shuffle(members)
             nearly_whole = singles.without(singles.correction(members, share))
             for _ in range(_DRAWS):
-                costs = {index: self._rng.randint(-9, 9) for index in best.solver.read}
-                if share.expired():
-                    return False
-                if self.is_as_good(self.solve(nearly_whole.given(costs=costs))):
+                costs = {index: self._rng.randint(-9, 9) for index in first.solver.read}
+                if not share.expired() and self.finds_one(nearly_whole.given(costs=costs)):
                     return True
         return False
+
+
+def _share(budget: Budget) -> Budget:
+    """For one step, so that a hard one does not take all the time."""
+    return budget.within(budget.remaining() / 5)
