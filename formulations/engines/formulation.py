@@ -59,6 +59,11 @@ class SolverMethod(Method):
         return {key: value for key, value in self.parameters.items() if key != FOLLOW_UP}
 
     @property
+    def given(self) -> dict[str, Any]:
+        """The parameters for the solver."""
+        return {**self.declared, **self.overrides}
+
+    @property
     def follows_up(self) -> bool:
         """Whether the driver may add searches of its own to the one that the parameters ask for."""
         return bool({**self.parameters, **self.settings}.get(FOLLOW_UP, True))
@@ -121,7 +126,9 @@ class Formulation(SolverMethod):
             model, decode = self.build(instance)
             search = self.load(model, _sense(instance), budget)
         try:
-            response = search.solve(_Trace(budget, sense_of(instance), decode, self.complete))
+            response = search.solve(
+                _Improvements(budget, sense_of(instance), decode, self.complete)
+            )
             result = self._result(instance, response, decode)
         finally:
             details = search.close()
@@ -242,7 +249,7 @@ def require_sense(instance: Problem, has_objective: bool, sense: int) -> None:
         )
 
 
-class _Trace(Progress):
+class _Improvements(Progress):
     """Hands in only improvements, since a follow-up search starts afresh."""
 
     def __init__(self, budget: Budget, sense: int, decode: Decoder, has_bounds: bool) -> None:

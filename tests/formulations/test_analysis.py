@@ -227,6 +227,19 @@ def test_where_no_line_is_at_fault_the_reason_is_given():
     assert (blamed(lacking, sack, [1]), blamed(blind, sack, [1])) == ("none", "objective")
 
 
+def test_indicator_constraints_are_given_as_the_reason():
+    @mip
+    def enforced(sack: Knapsack, model):
+        take = model.new_bool_var("")
+        model.add_enforced(take <= 0, take, True)
+        model.add(take <= 1)
+        model.maximize(take)
+        return lambda solver: [0] if solver.value(take) else []
+
+    (found,) = crosscheck(Knapsack(((1, 1),), 1), enforced, shrink_time=0).counterexamples
+    assert found.diagnosis.endswith("no line can be named: indicator constraints cannot be traced")
+
+
 def test_of_two_lines_that_are_each_right_alone_other_boards_tell_the_wrong_one():
     @cpsat
     def cornerless(board: Domination, model):

@@ -5,13 +5,14 @@ in a process of its own. With more than one worker, the two run side by side.
 """
 
 import math
+from collections.abc import Callable
 from contextlib import ExitStack
 from dataclasses import dataclass
 from functools import cached_property, partial
 from typing import Any
 
-from compare.methods.auto.lanes import Forked, Lane, Notes, attempt
 from compare.methods.auto.merging import is_proof, merged
+from compare.methods.auto.stages import Forked, Notes, StageBudget, attempt
 from problems import Budget, Method, Problem, Result
 from problems.contract.method import Ability, Stage
 from problems.hooks import size_of
@@ -66,17 +67,15 @@ class _Race(ExitStack):
         if not budget.runner.warm_up(self._leader, may_compile=not is_small):
             budget.runner.warm_up(self._rival, may_compile=True)
             seconds = min(_STAND_IN_SECONDS, budget.remaining() / 4)
-            lane = Lane(budget.within(seconds), partial(self._hear, Notes()), lambda: False)
-            if is_proof(result := self._with(self._rival, lane)):
+            if is_proof(result := self._with(self._rival, budget.within(seconds), lambda: False)):
                 return result
             budget.runner.warm_up(self._leader, may_compile=True)
-        lane = Lane(budget, partial(self._hear, Notes()), self._look)
-        result = self._with(self._leader, lane)
+        result = self._with(self._leader, budget, self._look)
         has_rival = "_process" in vars(self)
         if is_proof(result) or (budget.expired() and not has_rival):
             return result
         budget.note(witness=result.witness)  # in case the worker is killed while it waits
-        while not is_proof(result := self._with_rivals_word()) and self._process.result is None:
+        while not is_proof(result := self._with_rivals_result()) and self._process.result is None:
             if budget.elapsed() > self._deadline + _HANDING_IN:
                 break
             if self._best.is_closed:
@@ -84,13 +83,14 @@ class _Race(ExitStack):
             self._process.run_for(_BETWEEN_LOOKS, then_pause=False)
         return result
 
-    def _with(self, stage: Stage, lane: Lane) -> Result:
-        self._results.append((stage, attempt(stage, self._instance, lane)))
+    def _with(self, stage: Stage, budget: Budget, is_over: Callable[[], bool]) -> Result:
+        own_budget = StageBudget(budget, partial(self._hear, Notes()), is_over)
+        self._results.append((stage, attempt(stage, self._instance, own_budget)))
         return merged(self._results)
 
-    def _with_rivals_word(self) -> Result:
-        words = filter(None, [self._rivals_notes.as_result(), self._process.result])
-        return merged([*((self._rival, word) for word in words), *self._results])
+    def _with_rivals_result(self) -> Result:
+        results = filter(None, [self._rivals_notes.as_result(), self._process.result])
+        return merged([*((self._rival, result) for result in results), *self._results])
 
     @cached_property
     def _process(self) -> Forked:

@@ -66,7 +66,7 @@ class CpmpyFormulation(Formulation):
 
     @property
     def solver(self) -> str:
-        return str({**self.declared, **self.overrides}.get("solver", USUAL_SOLVER))
+        return str(self.given.get("solver", USUAL_SOLVER))
 
     @property
     def engine(self) -> str:
@@ -99,11 +99,11 @@ class CpmpyFormulation(Formulation):
             raise unknown("CPMpy solver", name, solvers)
         if not solvers[name].supported():
             raise InputError(f"{name} is not installed: pip install 'cpmpy[{name}]'")
-        if given := {**self.declared, **self.overrides}:
+        if self.given:
             try:
                 self.warm_up()
             except Exception as error:
-                raise InputError(f"{name} does not take {given}: {error}") from None
+                raise InputError(f"{name} does not take {self.given}: {error}") from None
 
     def new_model(self) -> Any:
         return models.new_model()
@@ -142,8 +142,7 @@ class CpmpyFormulation(Formulation):
         return model.numbering.evaluate(expression, lookup)
 
     def load(self, model: Any, sense: int, budget: Budget) -> CpmpySearch:
-        given = {**self.declared, **self.overrides}
-        return CpmpySearch(model, model.numbering, sense, budget, given)
+        return CpmpySearch(model, model.numbering, sense, budget, self.given)
 
     def ask(self, model: Any, query: Query, budget: Budget) -> Response:
         """OR-Tools answers, whatever the solver: the question is about the model."""

@@ -68,7 +68,7 @@ class MaxSatFormulation(Formulation):
         from pysat.solvers import SolverNames
 
         solvers = [names for key, names in vars(SolverNames).items() if key[0] != "_"]
-        for key, value in {**self.declared, **self.overrides}.items():
+        for key, value in self.given.items():
             self.check_parameter(key, value)
             if key == "solver" and not any(value in names for names in solvers):
                 raise unknown("PySAT solver", str(value), [max(n, key=len) for n in solvers])
@@ -103,10 +103,9 @@ class MaxSatFormulation(Formulation):
         return truth(expression, lookup)
 
     def load(self, model: WCNF, sense: int, budget: Budget) -> Search:
-        parameters = {**self.declared, **self.overrides}
         if not sense:
-            return SatSearch(model.hard, budget, parameters.get("solver"))
-        return Rc2Search(model, sense, budget, parameters, self.follows_up)
+            return SatSearch(model.hard, budget, self.given.get("solver"))
+        return Rc2Search(model, sense, budget, self.given, self.follows_up)
 
     def ask(self, model: WCNF, query: Query, budget: Budget) -> Response:
         dropped, copy = set(query.dropped), self.new_model()

@@ -76,7 +76,7 @@ class MipFormulation(Formulation):
             raise unknown("option or SCIP parameter", key, [*self.options, "limits/gap", "..."])
 
     def require_valid_parameters(self) -> None:
-        require_valid({**self.declared, **self.overrides})
+        require_valid(self.given)
 
     def new_model(self) -> Model:
         from ortools.linear_solver.python.model_builder import Model
@@ -105,7 +105,7 @@ class MipFormulation(Formulation):
         return programs.evaluate(expression, lookup)
 
     def load(self, model: Model, sense: int, budget: Budget) -> ScipSearch:
-        return ScipSearch(model, sense, budget, {**self.declared, **self.overrides})
+        return ScipSearch(model, sense, budget, self.given)
 
     def ask(self, model: Model, query: Query, budget: Budget) -> Response:
         if query.dropped and model.export_to_proto().general_constraint:
@@ -131,7 +131,7 @@ class MipFormulation(Formulation):
     ) -> dict[str, float | None]:
         first = None
         if solvable and sense:  # SCIP tells of no solution as it goes, so it runs again up to one
-            once = {**self.declared, **self.overrides, "limits/solutions": 1}
+            once = {**self.given, "limits/solutions": 1}
             if ScipSearch(model, sense, budget, once).solve(Progress()).is_solved:
                 first = budget.elapsed()
         return {

@@ -59,7 +59,7 @@ def test_an_edit_supersedes_only_the_methods_that_it_can_affect(edit):
         "classic/jit.py": ("classic", "auto"),
         "formulations/engines/cpsat/driver.py": ("cpsat", "auto"),
         "compare/catalogue/schedule.py": ("auto",),
-        "compare/methods/auto/lanes.py": ("auto",),
+        "compare/methods/auto/stages.py": ("auto",),
         "problems/files/judge.py": ("exec:true",),
         "problems/files/exchange.py": ("exec:true",),
     }

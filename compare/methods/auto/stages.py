@@ -28,7 +28,7 @@ def attempt(stage: Stage, instance: Problem, budget: Budget) -> Result:
         return _nothing(str(reason) or "out of memory")
 
 
-class Lane(Budget):
+class StageBudget(Budget):
     """The run's budget as one stage has it. Its time is also up when `is_over` says so."""
 
     def __init__(self, whole: Budget, hear: Listener, is_over: Callable[[], bool]) -> None:
@@ -142,14 +142,14 @@ class Forked:
         # With the worker's socket open here, its supervisor would not see it die.
         os.closerange(3, self._writer.fileno())
         os.closerange(self._writer.fileno() + 1, os.sysconf("SC_OPEN_MAX"))
-        lane = Lane(
+        own_budget = StageBudget(
             self._budget,
             lambda value, bound, witness: self._send((value, bound), witness),
             lambda: bool(self._is_asked_to_end[0]),
         )
-        lane.workers = max(1, lane.workers - bool(stage.share))
+        own_budget.workers = max(1, own_budget.workers - bool(stage.share))
         try:
-            result = attempt(stage, self._instance, lane)
+            result = attempt(stage, self._instance, own_budget)
         except Exception as error:
             result = _nothing(f"{stage.name} crashed: {explain(error)}")
         self._send(replace(result, witness=None), result.witness)
