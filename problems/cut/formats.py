@@ -73,9 +73,9 @@ def _read_judge(cls: type[CutBoard], source: Source) -> list[CutBoard]:
 
 def _read_grid(cls: type[CutBoard], source: Source) -> list[CutBoard]:
     found = read_grid(source, lambda cell: cell == MISSING or is_number(cell))
-    require_rectangle(source, {line: len(cells) for line, cells in found})
+    require_rectangle(source, {line: len(cells) for line, cells, _ in found})
     rows = []
-    for line, cells in found:
+    for line, cells, _ in found:
         try:
             rows.append([None if cell == MISSING else whole_number(cell) for cell in cells])
         except InputError as error:

@@ -2,9 +2,9 @@
 
 import csv
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from decimal import Decimal
-from itertools import dropwhile
+from itertools import dropwhile, islice
 from typing import NamedTuple
 
 import numpy as np
@@ -15,6 +15,11 @@ from problems.files.source import Line, Source
 _NUMBER = re.compile(r"[+-]?[0-9]+([.,][0-9]*)?([eE][+-]?[0-9]{1,3})?")
 _WORD = re.compile(r"^\D*[^\W\d_]{2}|[\u3400-\u9fff]")
 _NOT_A_VALUE = {"na", "n/a", "#n/a", "nan", "null", "none", "inf", "-inf", "true", "false"}
+_SPACED_NUMBERS = re.compile(r" *[-+.\d]+\s+[-+.\d]+(?:\s[-+.,\deE\s]*)?")
+_EMPTY_CELL = re.compile(r"\t *\t")
+_CELL = re.compile(r'"([^"]*)"|(\([^()]*\)(?!\S)|\S+)')  # a tuple such as (0, 1) is one cell
+_ENCLOSED = re.compile(r'"[^"]*"|\([^()]*\)')
+_MOST_LINES_IN_CELL = 20
 _LONGEST_NUMBER = 64
 _CHUNK = 2**22
 _ROOM_FOR_LABELS = 2**14  # the constructors hold the exact limits
@@ -23,6 +28,7 @@ _ROOM_FOR_LABELS = 2**14  # the constructors hold the exact limits
 class Row(NamedTuple):
     line: int
     cells: list[str]
+    had_dict: bool = False  # of an edge's data, which networkx writes after the cells
 
 
 def is_number(cell: str) -> bool:
@@ -50,36 +56,60 @@ def whole_number(cell: str) -> int:
     return int(exact)
 
 
-def delimiter(source: Source) -> str | None:
-    """What parts the cells, judged by the last line, which is no title. None means blanks."""
-    last = next(Source("", source.text[source.text.rfind("\n") + 1 :]).scan(), None)
-    text = last.text if last else source.lines[-1].text if source.lines else ""
-    unquoted = re.sub(r'"[^"]*"', "", text)
-    if "\t" in unquoted and source.is_table:
-        return "\t"
-    if "\t" in unquoted.strip() and not re.search(r"[,;]", unquoted):
-        return None if re.search(r"[\d.#] +[-\d.#]", source.text) else "\t"
-    if ";" in unquoted:
-        return ";"
-    return "," if "," in unquoted and not re.search(r"\w\s+\w+,", unquoted) else None
+def counts_from(first: int, cells: list[str]) -> bool:
+    return all(cell == str(number) for number, cell in enumerate(cells, start=first))
+
+
+def separator_in(source: Source, lines: Iterable[Line]) -> str | None:
+    """What parts the cells. None means blanks. A mark that only a title has does not count."""
+    texts = [_ENCLOSED.sub("x", line.text[:2000].strip()) for line in islice(lines, 200)]
+    texts = [text for text in texts if re.search(r"[\s;,]", text)]  # not single cells
+    marked = {mark: [mark in text for text in texts] for mark in "\t;,"}
+    mark = max(marked, key=lambda each: sum(marked[each]))
+    start = 0 if source.is_table else len(texts) // 2
+    return mark if any(marked[mark][start:]) else None
 
 
 def split(text: str, separator: str | None) -> list[str]:
-    if '"' not in text:
-        cells = text.split(separator)
-    elif separator is None:
-        cells = [quoted or bare for quoted, bare in re.findall(r'"([^"]*)"|(\S+)', text)]
+    if _SPACED_NUMBERS.fullmatch(text) and not (separator == "\t" and _EMPTY_CELL.search(text)):
+        return text.split()
+    if separator is None:
+        cells = [quoted or bare for quoted, bare in _CELL.findall(text)]
+    elif '"' in text:
+        cells = next(csv.reader([text.rstrip(" ")], delimiter=separator, skipinitialspace=True))
     else:
-        try:
-            reader = csv.reader([text.rstrip(" ")], delimiter=separator, skipinitialspace=True)
-            cells = next(reader)
-        except csv.Error as error:
-            raise InputError(f"broken quoting: {error}") from None
-    if separator is not None:
-        cells = [cell.strip() for cell in cells]
+        cells = text.split(separator)
+    cells = [cell.strip() for cell in cells]
     while cells and not cells[-1]:
         cells.pop()
     return cells
+
+
+def table(source: Source, lines: Iterator[Line], separator: str | None) -> list[Row]:
+    """The cells of these lines, without the empty columns to their left."""
+    rows = []
+    for number, text in lines:
+        if separator and text.count('"') % 2 and f'{separator}"' in separator + text:
+            for line in islice(lines, _MOST_LINES_IN_CELL):
+                text += "\n" + line.text
+                if line.text.count('"') % 2:
+                    break
+            else:
+                raise source.error(number, "a quoted cell does not end")
+        try:
+            if cells := split(text, separator):
+                rows.append(Row(number, cells))
+        except csv.Error as error:
+            raise source.error(number, f"broken quoting: {error}") from None
+    return without_indent(rows, rows)
+
+
+def without_indent(rows: list[Row], body: list[Row]) -> list[Row]:
+    """A table may be set in from a sheet's edge, as far as its `body` is."""
+    if not body or any(row.cells[0] for row in body):
+        return rows
+    indent = min(next(i for i, cell in enumerate(row.cells) if cell) for row in body)
+    return [Row(row.line, row.cells[indent:]) for row in rows if row.cells[indent:]]
 
 
 def fields(line: Line) -> list[str]:

@@ -4,7 +4,14 @@ import re
 from dataclasses import replace
 
 from problems.errors import InputError, brief
-from problems.files.cells import Row, delimiter, is_title, require_few_cells, split
+from problems.files.cells import (
+    Row,
+    is_title,
+    require_few_cells,
+    separator_in,
+    table,
+    without_indent,
+)
 from problems.files.labels import IsValue, are_names, refuse_bare_labels, without_labels
 from problems.files.source import Source
 from problems.limits import MAX_CELLS
@@ -15,14 +22,9 @@ def read_grid(source: Source, is_value: IsValue) -> list[Row]:
     require_few_cells(source, MAX_CELLS)
     if "[,1]" in source.text:  # R prints a matrix with the labels [,1] and [1,]
         source = replace(source, text=re.sub(r"\[(?:,(\d+)|(\d+),)\]", r"V\1\2", source.text))
-    separator = delimiter(source)
-    above, body = _parted(source, _rows(source, separator), is_value)
-    indent = min(next(i for i, cell in enumerate(row.cells) if cell) for row in body)
-    if indent:
-        above, body = (
-            [Row(row.line, row.cells[indent:]) for row in rows if row.cells[indent:]]
-            for rows in (above, body)
-        )
+    separator = separator_in(source, source.scan())
+    above, body = _parted(source, table(source, source.scan(), separator), is_value)
+    above, body = without_indent(above, body), without_indent(body, body)
     header, is_literal = source.options.header, source.options.format == "grid"
     if header is False and above:
         raise source.error(above[-1].line, "this line holds no values, though --no-header says so")
@@ -44,22 +46,10 @@ def require_rectangle(source: Source, widths: dict[int, int]) -> None:
             raise source.error(line, f"this row has {cells} cells, but line {first} has {width}")
 
 
-def _rows(source: Source, separator: str | None) -> list[Row]:
-    rows = []
-    for line in source.scan():
-        try:
-            cells = split(line.text, separator)
-        except InputError as error:
-            raise source.error(line.number, str(error)) from None
-        if cells:
-            rows.append(Row(line.number, cells))
-    if not rows:
-        raise source.error(1, "there is no grid in this file")
-    return rows
-
-
 def _parted(source: Source, rows: list[Row], is_value: IsValue) -> tuple[list[Row], list[Row]]:
     """The lines of words at the top, and the rest."""
+    if not rows:
+        raise InputError("there is no grid in this file")
     width = len(rows[-1].cells)
 
     def is_words(cells: list[str]) -> bool:

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Callable
 
-from problems.errors import InputError, counted
-from problems.files.cells import Row, is_gap
+from problems.errors import InputError
+from problems.files.cells import Row, counts_from, is_gap
 from problems.files.source import AmbiguousFile, Source
 
 IsValue = Callable[[str], bool]
@@ -40,30 +40,30 @@ def without_labels(
 
 def refuse_bare_labels(source: Source, rows: list[Row]) -> None:
     """pandas numbers rows and columns from 0, and with one kind of label nothing marks them."""
+    top, header = rows[0], source.options.header
     if (
-        len(rows) > 1
-        and _counts_from(0, [row.cells[0] for row in rows])
-        and source.options.header is not False
+        rows[1:]
+        and counts_from(0, [row.cells[0] for row in rows])
+        and top.cells[1:]
+        and header is not False
     ):
-        raise _doubt(source, rows[0].line)
-    if len(rows) > 1 and _counts_from(0, rows[0].cells) and source.options.header is None:
-        raise AmbiguousFile(
-            f"{source.name}, line {rows[0].line}: the first row counts up, and",
-            {
-                "--header": f"labels above {counted(len(rows) - 1, 'row')}",
-                "--no-header": f"the first of {len(rows)} rows of values",
-            },
-        )
+        raise _doubt(source, top.line)
+    if rows[1:] and counts_from(0, top.cells) and header is None:
+        readings = {
+            "--header": "it is labels",
+            "--no-header": f"it is the first of {len(rows)} rows",
+        }
+        raise AmbiguousFile(f"{source.name}, line {top.line}: a row that counts up", readings)
 
 
 def _numbers_columns(first: list[str], rest: list[Row], is_value: IsValue) -> bool:
     """Whether the first row is numbered column labels, over labelled rows."""
     side = [row.cells[0] for row in rest]
     if len(first) == len(rest[0].cells) - 1:  # as pandas prints a frame
-        return _counts_from(0, first) and (_counts_from(0, side) or are_names(side, is_value))
+        return counts_from(0, first) and (counts_from(0, side) or are_names(side, is_value))
     if are_names(side, is_value):
         return first[0].lower() in _CORNERS or (
-            are_names(first[:1], is_value) and _counts_from(0, first[1:])
+            are_names(first[:1], is_value) and counts_from(0, first[1:])
         )
     return first[0].lower() in _CORNERS and _counts(first[1:]) and _counts(side)
 
@@ -82,7 +82,7 @@ def _labels_rows(source: Source, header: Row, side: list[str], width: int) -> bo
     if len(names) == width - 1:
         # The corner is left out by R's write.table, which quotes, and in print, which indents.
         text = next(line.text for line in source.scan() if line.number == header.line)
-        if _counts_from(0, side) or text.startswith(('"', "V1", " ", "\t")):
+        if counts_from(0, side) or text.startswith(('"', "V1", " ", "\t")):
             return True
     elif names[0].lower() in _CORNERS or names[:2] == ["X", "V1"]:
         return True
@@ -92,11 +92,7 @@ def _labels_rows(source: Source, header: Row, side: list[str], width: int) -> bo
 
 
 def _counts(cells: list[str]) -> bool:
-    return _counts_from(0, cells) or _counts_from(1, cells)
-
-
-def _counts_from(first: int, cells: list[str]) -> bool:
-    return all(cell == str(number) for number, cell in enumerate(cells, start=first))
+    return counts_from(0, cells) or counts_from(1, cells)
 
 
 def _doubt(source: Source, line: int) -> InputError:

@@ -77,6 +77,8 @@ def decoded(name: str, data: bytes, encoding: str | None = None, member: str = "
         raise FileError(
             f"{name}: this is not a text file ({error}); if it is, give its --encoding"
         ) from None
+    if not text.isascii() and len(text) > limits.MAX_FILE_BYTES // 2:  # at four bytes a character
+        raise FileError(f"{name}: the limit for text that is not all ASCII is 64 MB")
     for ending in ("\r\r\n", "\r\n", "\r"):
         text = text.replace(ending, "\n")
     suffix = PurePath(_COMPRESSED_SUFFIX.sub("", member or name)).suffix.lower()

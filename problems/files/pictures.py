@@ -46,7 +46,7 @@ def _read(problem: Any, source: Source) -> list[Any]:
     if source.text.count(".") + source.text.count("#") > MAX_CELLS + 2**10:
         raise source.error(1, f"too many cells: the limit is {MAX_CELLS:,}")
     drawn = {}
-    for line, cells in read_grid(source, _is_marks):
+    for line, cells, _ in read_grid(source, _is_marks):
         for cell in cells:
             if not _is_marks(cell):
                 raise source.error(line, _STRAY.format(brief(cell) if cell else "an empty cell"))

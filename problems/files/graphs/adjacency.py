@@ -9,16 +9,16 @@ from itertools import islice
 
 from problems.boards.graph import Network
 from problems.errors import InputError, brief
-from problems.files.cells import is_number, is_title, require_few_cells, whole_number
-from problems.files.graphs.columns import standard_ends
-from problems.files.graphs.first_line import recurs
-from problems.files.graphs.graph_file import (
-    EDGE_DATA_IGNORED,
-    GraphFile,
-    node_number,
-    nodes_named,
+from problems.files.cells import (
+    Row,
+    is_number,
+    is_title,
+    require_few_cells,
+    whole_number,
 )
-from problems.files.graphs.rows import Row, comments, is_directed, rows_of, separator_of
+from problems.files.graphs.columns import standard_ends
+from problems.files.graphs.graph_file import EDGE_DATA_IGNORED, GraphFile, node_number, nodes_named
+from problems.files.graphs.rows import comments, is_directed, rows_of
 from problems.files.source import Source
 from problems.limits import MAX_CELLS
 
@@ -58,7 +58,7 @@ def _lists(source: Source) -> list[Row]:
     """Each node, followed by its neighbours."""
     text = _COLON.sub(lambda line: line[1] + " " + re.sub(r"[,\[\]]", " ", line[2]), source.text)
     plain = source if text == source.text else replace(source, text=text)
-    rows = rows_of(plain, separator_of(plain))
+    rows = rows_of(plain)
     if not rows:
         raise InputError("there is no node in this file")
     is_edgeless = opens(source) and all(row.cells[1:] == ["0"] for row in rows)
@@ -66,7 +66,12 @@ def _lists(source: Source) -> list[Row]:
         return _from_several_lines(source, rows)
     is_numbered = len(rows) > 1 and all(is_number(row.cells[0]) for row in rows[1:])
     first, has_header = rows[0], source.options.header
-    if has_header is None and not opens(source) and not recurs(first, rows[1:]):
+    words = {cell for cell in first.cells if not is_number(cell)}
+    if (
+        has_header is None
+        and not opens(source)
+        and all(words.isdisjoint(row.cells) for row in rows[1:])
+    ):
         has_header = bool(standard_ends(first.cells)) or (
             is_numbered and is_title(" ".join(first.cells))
         )

@@ -6,7 +6,7 @@ from problems.boards.graph import Network
 from problems.errors import InputError, brief
 from problems.files.graphs.graph_file import GraphFile
 from problems.files.source import Source
-from problems.limits import MAX_CELLS, MAX_EDGES, require_at_most
+from problems.limits import MAX_CELLS, MAX_EDGES, MAX_GRAPHS, require_at_most
 
 # The number of nodes takes one, three or six characters of six bits each.
 _GRAPH = re.compile(r"(?:>>(?:graph|sparse)6<<)?((:?)(?:~~([?-~]{6})|~([?-~]{3})|([?-}]))([?-~]*))")
@@ -15,6 +15,7 @@ _ZERO = ord("?")
 
 
 def read(source: Source) -> list[GraphFile]:
+    require_at_most(source.end, MAX_GRAPHS, "lines of graph6")
     codes, nodes, edges = [], 0, 0
     for number, text in source.scan():
         if text.strip() in _HEADERS:

@@ -6,13 +6,9 @@ from contextlib import suppress
 
 from problems.boards.graph import Network, Node
 from problems.errors import InputError, brief
-from problems.files.graphs.graph_file import (
-    EDGE_DATA_IGNORED,
-    Arc,
-    GraphFile,
-    nodes_named,
-)
-from problems.files.graphs.rows import Row, rows_of, separator_of
+from problems.files.cells import Row, counts_from
+from problems.files.graphs.graph_file import EDGE_DATA_IGNORED, Arc, GraphFile, nodes_named
+from problems.files.graphs.rows import rows_of
 from problems.files.source import Source
 
 _ENTRY = re.compile(r"[-+]?([0-9]+[.,]?[0-9]*+|\.[0-9]+)([eE][-+]?[0-9]+)?|(?i:true|false)")
@@ -23,7 +19,7 @@ _MOST_TRIED_LINES = 200
 def has_its_shape(source: Source) -> bool:
     """Whether it is a square of numbers, or rows of 0 and 1, or has the same names on two sides."""
     with suppress(InputError):
-        rows = [row.cells for row in rows_of(source.head, separator_of(source.head))]
+        rows = [row.cells for row in rows_of(source.head)]
         if not rows or len(rows[-1]) < 3:
             return False
         if len(rows[-1]) > 4 and all(map(_ENTRY.fullmatch, rows[-1][1:])):
@@ -80,7 +76,7 @@ def nonzero_places(source: Source, cells: list[str]) -> list[int]:
 
 
 def _entries(source: Source) -> tuple[Sequence[Node], set[Arc]]:
-    rows, names = _without_labels(source, rows_of(source, separator_of(source)))
+    rows, names = _without_labels(source, rows_of(source))
     entries: set[Arc] = set()
     for u, row in enumerate(rows):
         with source.at(row.line):
@@ -126,8 +122,7 @@ def _is_title(cells: list[str], below: list[str], width: int) -> bool:
 
 
 def _are_labels(cells: list[str]) -> bool:
-    counts = any(cells == [str(i + first) for i in range(len(cells))] for first in (0, 1))
-    return counts or not any(map(_ENTRY.fullmatch, cells))
+    return counts_from(0, cells) or counts_from(1, cells) or not any(map(_ENTRY.fullmatch, cells))
 
 
 def _aligned(

@@ -1,5 +1,6 @@
 """The graph inside a JSON instance."""
 
+from itertools import filterfalse
 from typing import Any
 
 from problems.arguments import integer, sequence
@@ -29,8 +30,10 @@ def network_from_json(data: Any) -> Network:
     try:
         position = {node: i for i, node in enumerate(nodes)}
         for edge in edges:
-            if not isinstance(edge, tuple) or len(edge) != 2 or not set(edge) <= position.keys():
-                raise InputError(f"the edge {brief(plain(edge))} does not join two of the nodes")
+            if not isinstance(edge, tuple) or len(edge) != 2:
+                raise InputError(f"an edge is a pair of nodes, unlike {brief(edge)}")
+            for end in filterfalse(position.__contains__, edge):
+                raise InputError(f"an edge leads to {brief(end)}, which is not a node")
     except TypeError:
         raise InputError("a node must be a number, a string or a list of them") from None
     if len(position) < len(nodes):
