@@ -71,8 +71,6 @@ def separator_in(source: Source, lines: Iterable[Line]) -> str | None:
 
 
 def split(text: str, separator: str | None) -> list[str]:
-    if _SPACED_NUMBERS.fullmatch(text) and not (separator == "\t" and _EMPTY_CELL.search(text)):
-        return text.split()
     if separator is None:
         cells = [quoted or bare for quoted, bare in _CELL.findall(text)]
     elif '"' in text:
@@ -96,6 +94,12 @@ def table(source: Source, lines: Iterator[Line], separator: str | None) -> list[
                     break
             else:
                 raise source.error(number, "a quoted cell does not end")
+        is_delimited = (
+            separator and separator in text and (source.is_table or _EMPTY_CELL.search(text))
+        )
+        if not is_delimited and _SPACED_NUMBERS.fullmatch(text):
+            rows.append(Row(number, text.split()))
+            continue
         try:
             if cells := split(text, separator):
                 rows.append(Row(number, cells))

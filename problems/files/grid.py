@@ -28,9 +28,9 @@ def read_grid(source: Source, is_value: IsValue) -> list[Row]:
     header, is_literal = source.options.header, source.options.format == "grid"
     if header is False and above:
         raise source.error(above[-1].line, "this line holds no values, though --no-header says so")
-    rows = (
-        body if header is False else without_labels(source, above, body, is_value, not is_literal)
-    )
+    if header is False:
+        return body
+    rows = without_labels(source, above, body, is_value, doubts=not is_literal)
     if header and not above and len(rows) == len(body) > 1:
         rows = rows[1:]
     if (separator or source.is_table) and not is_literal and rows[-1] is body[-1]:

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from typing import Any, Generic, TypeVar
+from typing import Generic, TypeVar
 
 from problems.boards.board import Board
 from problems.boards.graph import Network, has_json_form
@@ -135,9 +135,8 @@ def parse(problem: type[P], source: Source) -> list[Case[P]]:
 def _named_format(problem: type[Problem], source: Source) -> str | None:
     formats, given = formats_of(problem), source.options.format
     for title, (opening, suffixes) in NOT_READ.items():
-        if re.search(opening, source.head.text) or (
-            not given and source.suffix in suffixes.split()
-        ):
+        is_named = not given and source.suffix in suffixes.split()
+        if is_named or re.search(opening, source.head.text):
             raise InputError(f"this is {title}, which is not read; save it as GraphML")
     known = (GRAPH_FORMATS[0], JSON, *GRAPH_FORMATS[1:])  # a graph in JSON is JSON too
     by_suffix = next((each for each in known if source.suffix in each.suffixes), None)
@@ -158,43 +157,37 @@ def _offer(problem: type[P], source: Source) -> list[Case[P]]:
 
     A table is the exception: a judge file is seldom saved as one, so the next reader is asked too.
     """
-    unmarked = replace(source, is_unmarked=True)
+    if not documents.looks_like_json(source):
+        source.require_modest_lines()
     offered = [each for each in formats_of(problem).values() if each.is_offered]
     obeying = [each for each in offered if source.options.flags.keys() <= set(each.options)]
+    readings: dict[str, str] = {}
     as_judged: list[Case[P]] = []
-    failures: list[tuple[Format, FileError]] = []
+    failures: dict[Format, FileError] = {}
     for format in obeying if any(each.is_lenient for each in obeying) else offered:
-        owners = [failure for failure in failures if failure[0].owns(source)]
-        if format.is_lenient and owners:
+        if format.is_lenient and any(failed.owns(source) for failed in failures):
             continue
         try:
-            cases = _cases(problem, unmarked, format)
+            cases = _cases(problem, replace(source, is_unmarked=True), format)
         except AmbiguousFile as doubt:
-            raise _beside_judge(as_judged, doubt.readings) if as_judged else doubt from None
+            if not as_judged:
+                raise
+            raise AmbiguousFile(f"{source.name}: this table", readings | doubt.readings) from None
         except FileError as error:
-            failures.append((format, error))
+            failures[format] = error
             continue
-        if format.name == "judge" and source.is_table:
-            as_judged = cases
-        elif as_judged and as_judged[0].instance != cases[0].instance:
-            raise _beside_judge(as_judged, {f"--format {format.name}": _summary(cases)})
-        else:
+        readings[f"--format {format.name}"] = described([case.instance for case in cases])
+        if as_judged:
+            raise AmbiguousFile(f"{source.name}: this table", readings)
+        if not (format.name == "judge" and source.is_table):
             return cases
+        as_judged = cases
     if as_judged:
         return as_judged
-    owners = [failure for failure in failures if failure[0].owns(source)]
-    format, cause = (owners or [each for each in failures if each[0].is_lenient] or failures)[0]
-    raise FileError(f"{cause} (read as {format.title}){_advice(problem, source, format)}")
-
-
-def _beside_judge(cases: list[Case[Any]], others: dict[str, str]) -> AmbiguousFile:
-    return AmbiguousFile(
-        f"{cases[0].file}: this table", {"--format judge": _summary(cases), **others}
+    blamed = max(failures, key=lambda each: (bool(each.owns(source)), each.is_lenient))
+    raise FileError(
+        f"{failures[blamed]} (read as {blamed.title}){_advice(problem, source, blamed)}"
     )
-
-
-def _summary(cases: list[Case[Any]]) -> str:
-    return described([case.instance for case in cases])
 
 
 def _advice(problem: type[Problem], source: Source, failed: Format) -> str:
@@ -220,15 +213,11 @@ def _cases(problem: type[P], source: Source, format: Format) -> list[Case[P]]:
         instances = format.read(problem, source)
         if not instances:
             raise InputError("there is no instance in this file")
-    names = (
-        [f"{source.name}#{i + 1}" for i in range(len(instances))]
-        if instances[1:]
-        else [source.name]
-    )
-    return [
-        Case(name, instance, format.name, source.name, tuple(source.remarks))
-        for name, instance in zip(names, instances, strict=True)
+    case = Case(source.name, instances[0], format.name, source.name, tuple(source.remarks))
+    several = [
+        replace(case, name=f"{case.name}#{i}", instance=each) for i, each in enumerate(instances, 1)
     ]
+    return several if several[1:] else [case]
 
 
 def _json_instances(problem: type[P], source: Source) -> list[P]:

@@ -3,12 +3,15 @@
 import re
 from collections.abc import Callable
 
-from problems.errors import InputError
 from problems.files.cells import Row, counts_from, is_gap
 from problems.files.source import AmbiguousFile, Source
 
 IsValue = Callable[[str], bool]
 _CORNERS = ("", "unnamed: 0", "id", "index", "row")  # what stands above row labels
+_DOUBT = (
+    "the first column counts up and may be labels or values; "
+    "remove it if it is labels, or give --format grid to keep it"
+)
 
 
 def are_names(cells: list[str], is_value: IsValue) -> bool:
@@ -34,26 +37,20 @@ def without_labels(
     if labelled and width > 1:
         return [Row(row.line, row.cells[1:]) for row in body]
     if doubts and header and labelled is None:
-        raise _doubt(source, header.line)
+        raise source.error(header.line, _DOUBT)
     return body
 
 
 def refuse_bare_labels(source: Source, rows: list[Row]) -> None:
     """pandas numbers rows and columns from 0, and with one kind of label nothing marks them."""
-    top, header = rows[0], source.options.header
-    if (
-        rows[1:]
-        and counts_from(0, [row.cells[0] for row in rows])
-        and top.cells[1:]
-        and header is not False
-    ):
-        raise _doubt(source, top.line)
-    if rows[1:] and counts_from(0, top.cells) and header is None:
-        readings = {
-            "--header": "it is labels",
-            "--no-header": f"it is the first of {len(rows)} rows",
-        }
-        raise AmbiguousFile(f"{source.name}, line {top.line}: a row that counts up", readings)
+    (line, top, _), header = rows[0], source.options.header
+    if len(rows) < 2 or header is False:
+        return
+    if top[1:] and counts_from(0, [row.cells[0] for row in rows]):
+        raise source.error(line, _DOUBT)
+    if counts_from(0, top) and header is None:
+        readings = {"--header": "it is labels", "--no-header": "it is the first row of values"}
+        raise AmbiguousFile(f"{source.name}, line {line}: a row that counts up", readings)
 
 
 def _numbers_columns(first: list[str], rest: list[Row], is_value: IsValue) -> bool:
@@ -93,11 +90,3 @@ def _labels_rows(source: Source, header: Row, side: list[str], width: int) -> bo
 
 def _counts(cells: list[str]) -> bool:
     return counts_from(0, cells) or counts_from(1, cells)
-
-
-def _doubt(source: Source, line: int) -> InputError:
-    return source.error(
-        line,
-        "the first column counts up and may be labels or values; "
-        "remove it if it is labels, or give --format grid to keep it",
-    )

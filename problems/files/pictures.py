@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable
-from itertools import islice
 from typing import Any
 
 from problems.arguments import Cell
@@ -11,7 +10,7 @@ from problems.errors import InputError, brief
 from problems.files.cells import below_title, fields
 from problems.files.formats import Format
 from problems.files.grid import read_grid, require_rectangle
-from problems.files.source import Line, Source
+from problems.files.source import Source
 from problems.limits import MAX_CELLS
 
 _MARKS = re.compile(r"[.#][.# ]*")
@@ -31,13 +30,11 @@ def picture_format(marked: Callable[[Any], frozenset[Cell]]) -> Format:
 
 
 def _has_marks(source: Source) -> bool:
-    lines = islice(below_title(source.head), 2)  # the first may be labels
-    starts = (Line(number, text[:1000]) for number, text in lines)
-    return any(
-        re.fullmatch(r"[.#]+|[.#]*\.[.#]\S*|\.\D\S*", cell)
-        for line in starts
-        for cell in fields(line)
-    )
+    """Whether it ends with a row of marks, or one of its first two rows has a dot for a cell."""
+    lines = list(below_title(source.head))
+    cells = (cell for line in lines[:2] for cell in fields(line))
+    ends_with_marks = any(not line.text.strip('.#,;"\t ') for line in lines[-1:])
+    return ends_with_marks or any(re.fullmatch(r"[.#]*\.\D*", cell) for cell in cells)
 
 
 def _read(problem: Any, source: Source) -> list[Any]:
@@ -55,12 +52,9 @@ def _read(problem: Any, source: Source) -> list[Any]:
     first, width = min(drawn), len(drawn[min(drawn)])
     for number, text in source.scan():
         marks = "".join(text.split())
-        if (
-            number < first
-            and len(marks) == width
-            and (len(set(marks)) < 3 or {".", "#"} & set(marks))
-        ):
-            raise source.error(number, _STRAY.format(brief(marks)))  # no title, but a faulty row
+        is_faulty_row = len(set(marks)) < 3 or {".", "#"} & set(marks)  # and so no title
+        if number < first and len(marks) == width and is_faulty_row:
+            raise source.error(number, _STRAY.format(brief(marks)))
     _refuse_gaps(source)
     rows = enumerate(drawn.values())
     marked = [(r, mark.start()) for r, marks in rows for mark in re.finditer("#", marks)]
@@ -79,6 +73,4 @@ def _refuse_gaps(source: Source) -> None:
             layout = text.rstrip().replace("#", ".")
             layouts.add(layout)
             if len(layouts) > 1 or len(set(layout.strip().split(".")[1:-1])) > 1:
-                raise source.error(
-                    number, "the cells do not line up; draw a hole as #, not a blank"
-                )
+                raise source.error(number, "cells are out of line; draw a hole as #, not a blank")

@@ -12,7 +12,7 @@ from problems.limits import MAX_LINE_CHARACTERS, MAX_LINES, require_at_most
 
 _CHUNK = 2**16
 _HEAD_LINES = 200
-_CONTENT = re.compile(r'[^\s,;"]')
+_CONTENT = re.compile(r'(?!```)[\s,;"]*+.')  # no empty row of a sheet, and no code fence
 # Narrower than NFKC, which would also turn 2 with a superscript 3 into 23.
 _PLAIN: dict[int, int | None] = {
     **{wide: wide - 0xFEE0 for wide in range(0xFF01, 0xFF5F)},
@@ -105,7 +105,7 @@ class Source:
             end = len(self.text) if end < 0 else end
             for text in self.text[start:end].split("\n"):
                 plain = text if text.isascii() else text.translate(_PLAIN)
-                if _CONTENT.search(plain):
+                if _CONTENT.match(plain):
                     yield Line(number, plain)
                 number += 1
             start = end + 1

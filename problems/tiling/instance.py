@@ -13,10 +13,7 @@ from problems.boards.rectangles import marked_boards
 from problems.files.loading import sources
 from problems.tiling import checker, families, formats, labels, shrinking
 from problems.tiling.board import TilingBoard
-from problems.tiling.pieces import (
-    Piece,
-    is_name,
-)
+from problems.tiling.pieces import Piece, is_name
 from problems.tiling.printed import TilingJudge
 from problems.tiling.space import TilingSpace
 

@@ -138,6 +138,7 @@ def test_files_as_people_write_them(write, name, text, instance):
         (Domination, "a.txt", "XXXX\n....\n.#..\n", 1, "'XXXX'"),
         (Tiling, "a.txt", " ...\n... \n", 2, "draw a hole as #"),
         (Tiling, "a.txt", "..  ..\n..  ..\n", 1, "draw a hole as #"),
+        (Cut, "a.tsv", "1\t1 200\n4\t1 300\n", 1, "found '1 200'"),
         (Cut, "a.csv", "1,,3\n4,5,6\n", 1, "empty cell"),
         (Cut, "a.csv", "1;2.000;3\n", 1, "thousands"),
         (Cut, "a.csv", FRAME.to_csv(index=False), 1, "more than one way"),

@@ -9,15 +9,10 @@ from itertools import islice
 
 from problems.boards.graph import Network
 from problems.errors import InputError, brief
-from problems.files.cells import (
-    Row,
-    is_number,
-    is_title,
-    require_few_cells,
-    whole_number,
-)
+from problems.files.cells import Row, is_number, is_title, require_few_cells, whole_number
 from problems.files.graphs.columns import standard_ends
 from problems.files.graphs.graph_file import EDGE_DATA_IGNORED, GraphFile, node_number, nodes_named
+from problems.files.graphs.matrices import is_symmetric
 from problems.files.graphs.rows import comments, is_directed, rows_of
 from problems.files.source import Source
 from problems.limits import MAX_CELLS
@@ -35,23 +30,17 @@ def read(source: Source) -> list[GraphFile]:
         raise InputError("no node has two neighbours")
     require_few_cells(source, MAX_CELLS)
     rows = _lists(source)
-    if source.is_unmarked and not _is_closed(rows):
-        raise InputError("not every node has one line of its own")
-    if opens(source):
+    if source.is_unmarked or opens(source):
         _require_a_line_each(source, rows)
     named = nodes_named([*(row.cells[0] for row in rows), *(c for row in rows for c in row.cells)])
     place = {node: i for i, node in enumerate(dict.fromkeys(named.values()))}
     arcs = [(place[named[row.cells[0]]], place[named[c]]) for row in rows for c in row.cells[1:]]
+    has_one_width = len({len(row.cells) for row in rows}) == 1  # as edges with weights have
+    if source.is_unmarked and (
+        any(u == v for u, v in arcs) or (has_one_width and not is_symmetric(set(arcs)))
+    ):
+        raise InputError("nothing sets this apart from an edge list")
     return [GraphFile(Network.build(place, arcs, is_directed(source)))]
-
-
-def _is_closed(rows: list[Row]) -> bool:
-    """Whether each node has one line, and these cannot be edges with a weight each."""
-    lists = {row.cells[0]: row.cells[1:] for row in rows}
-    arcs = {(node, other) for node, others in lists.items() for other in others}
-    if len(lists) < len(rows) or not all(v in lists and u != v for u, v in arcs):
-        return False
-    return len(set(map(len, lists.values()))) > 1 or all((v, u) in arcs for u, v in arcs)
 
 
 def _lists(source: Source) -> list[Row]:
@@ -67,14 +56,10 @@ def _lists(source: Source) -> list[Row]:
     is_numbered = len(rows) > 1 and all(is_number(row.cells[0]) for row in rows[1:])
     first, has_header = rows[0], source.options.header
     words = {cell for cell in first.cells if not is_number(cell)}
-    if (
-        has_header is None
-        and not opens(source)
-        and all(words.isdisjoint(row.cells) for row in rows[1:])
-    ):
-        has_header = bool(standard_ends(first.cells)) or (
-            is_numbered and is_title(" ".join(first.cells))
-        )
+    is_apart = all(words.isdisjoint(row.cells) for row in rows[1:])
+    if has_header is None and is_apart and not opens(source):
+        is_above_numbers = is_numbered and is_title(" ".join(first.cells))
+        has_header = is_above_numbers or bool(standard_ends(first.cells))
     if has_header and rows[1:]:
         if standard_ends(first.cells) and first.cells[2:]:
             raise source.error(first.line, "this is the header of a table of edges")

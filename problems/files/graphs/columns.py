@@ -3,6 +3,7 @@
 import re
 
 from problems.errors import InputError, listing
+from problems.files.cells import Row
 
 Ends = tuple[int, int]
 # Words in the names of the tail's and the head's column. The first two can mean nothing else.
@@ -37,11 +38,16 @@ def named_ends(header: list[str]) -> Ends | None:
     return _with_words(header, _NAMES) or ((twins[0], twins[1]) if len(twins) == 2 else None)
 
 
-def ends_of(header: list[str]) -> Ends:
-    """The columns that are named as ends, or else the two that are not named as data."""
+def ends_of(header: list[str], rows: list[Row]) -> Ends:
+    """The columns that are named as ends, or else the only two that can hold nodes."""
     if ends := named_ends(header):
         return ends
     others = [i for i, name in enumerate(header) if not _DATUM.fullmatch(name)]
+    if len(others) > 2:  # the two ends have nodes in common
+        cells = {
+            i: {cell for row in rows for cell in row.cells[i : i + 1]} - {""} for i in others[:100]
+        }
+        others = [i for i in cells if any(cells[i] & cells[j] for j in cells if j != i)]
     if len(others) == 2:
         return others[0], others[1]
     if len(header) == 2 and others:

@@ -21,23 +21,21 @@ from problems.files.graphs.graph_file import (
 from problems.files.graphs.rows import comments, is_directed, marker, rows_of, separator_of
 from problems.files.source import AmbiguousFile, Source
 
-_NO_NAME = re.compile(r"[-<>=.#:|\[\]{}]*|[\[({][^\])}]*")  # an arrow, or half of a printed pair
+# An empty cell, an arrow, half of a printed pair, or a spreadsheet's error.
+_NO_NAME = re.compile(r"[-<>=.#:|\[\]{}]*|[\[({][^\])}]*|#[A-Z/0]+[!?]")
 _HASHTAG = re.compile(r"^[#%][^\s#%]", re.M)
 _IS_ARC = {"directed": True, "true": True, "undirected": False, "mutual": False, "false": False}
 
 
 def opens(source: Source) -> bool:
     """Whether it has SNAP's or KONECT's marker, a header such as `from,to`, or networkx's dicts."""
-    rows = []
+    if marker(source) or first_line.commented_counts(source):
+        return True
     with suppress(InputError):
-        rows = rows_of(source.head)
-    has_header = first_line.header_place(rows) is not None
-    has_marks = marker(source) or first_line.commented_counts(source)
-    return bool(
-        has_header
-        or has_marks
-        or (rows and (rows[0].had_dict or first_line.commented_header(source, rows[0])))
-    )
+        if rows := rows_of(source.head):
+            is_marked = rows[0].had_dict or first_line.commented_header(source, rows[0])
+            return bool(is_marked) or first_line.header_place(rows) is not None
+    return False
 
 
 def read(source: Source) -> list[GraphFile]:
@@ -55,30 +53,30 @@ def read(source: Source) -> list[GraphFile]:
                 raise
             readings[flag] = f"{layout.meaning}, which is an error: {error}"
         else:
-            nodes = f"{counted(len(graph), 'node')} ({listing(graph.nodes, 4)})"
+            nodes, edges = counted(len(graph), "node"), counted(len(graph.ends), "edge")
             readings[flag] = (
-                f"{layout.meaning}, which gives {nodes} and {counted(len(graph.ends), 'edge')}"
+                f"{layout.meaning}, which gives {nodes} ({listing(graph.nodes, 4)}) and {edges}"
             )
-    # One reading has all the edges of the other, so it is enough to count them.
-    if layouts[1:] and (
-        len(networks) < 2 or len({(frozenset(each.nodes), len(each.ends)) for each in networks}) > 1
-    ):
+    if layouts[1:] and not (networks[1:] and _are_equal(*networks)):
         raise AmbiguousFile(f"{source.name}: the top of this edge list", readings)
     return [GraphFile(networks[0])]
+
+
+def _are_equal(first: Network, second: Network) -> bool:
+    """One has all the edges of the other, so it is enough to count them."""
+    return set(first.nodes) == set(second.nodes) and len(first.ends) == len(second.ends)
 
 
 def _network(source: Source, layout: Layout, pairs: Ends) -> Network:
     """`pairs` are the plain numbered edges below the layout's rows."""
     header, rows = layout.header, _with_hashtags(source, layout)
-    if header and sum(header[0] in row.cells for row in rows) == sum(
-        header == row.cells for row in rows
-    ):
+    if header and columns.standard_ends(header):
         rows = [row for row in rows if row.cells != header]  # as where two files were joined
     if not rows:
         raise InputError("there is no edge in this file")
     with source.at(max(1, rows[0].line - 1)):
         header = _with_row_labels(source, header, rows)
-        ends = columns.ends_of(header) if header else (0, 1)
+        ends = columns.ends_of(header, rows) if header else (0, 1)
     if len(header) > 2 and not columns.standard_ends(header):
         source.remark(f"edges run from column {ends[0] + 1} to column {ends[1] + 1}")
     if len(pairs) and max(ends) > 1:
@@ -99,11 +97,13 @@ def _network(source: Source, layout: Layout, pairs: Ends) -> Network:
 def _with_hashtags(source: Source, layout: Layout) -> list[Row]:
     """With lines such as `#ai,#ml`, which look like comments. Below a CSV header they are rows."""
     rows, separator = layout.rows, separator_of(source)
-    if (rows and all(is_number(row.cells[0]) for row in rows)) or not _HASHTAG.search(source.text):
+    if not _HASHTAG.search(source.text):
         return rows
     lines = source.lines[len(comments(source)) if layout.header else 0 :]
     tagged = [Row(line, split(text, separator)) for line, text in lines if _HASHTAG.match(text)]
     tagged = [row for row in tagged if len(row.cells) == len(layout.header or rows[-1].cells)]
+    if rows and all(is_number(row.cells[0]) for row in rows):
+        tagged = [row for row in tagged if is_gap(row.cells[0])]  # the others are no numbers
     if layout.header and separator:
         return sorted(rows + tagged)
     if tagged and (separator or any(_HASHTAG.match(row.cells[-1]) for row in rows + tagged)):
@@ -141,7 +141,7 @@ def _names(
         names = [cell for end in ends for cell in cells[end : end + 1]] if cells[1:] else cells
         names = names[:1] if names[1:] == [""] and not is_bare else names
         if not names or _NO_NAME.fullmatch(names[0]) or _NO_NAME.fullmatch(names[-1]):
-            advice = " with no brackets or arrows"
+            advice = " of two names, with no brackets or arrows"
         elif (
             is_bare
             and is_number(cells[0])
@@ -157,11 +157,18 @@ def _names(
             continue
         found = brief((separator or " ").join(cells))
         raise source.error(line, f"expected an edge `u v`{advice}; found {found}")
+    if (
+        named[-1][0].lower() in ("total", "sum")
+        and sum(named[-1][0] in each for each in named) == 1
+    ):
+        raise source.error(rows[-1].line, "this may be a row of totals; remove it, or move it up")
     if any(row.cells[2:] for row in rows) or "{'" in source.text:
         source.remark(EDGE_DATA_IGNORED)
     words = {name for names in named for name in names if not name.isdigit()}
     if words and all(is_gap(word) or is_number(word) for word in words):  # R's NA is no node
         named = [[name for name in names if not is_gap(name)] or names for names in named]
+    if len(set(map(str.lower, words))) < len(words):
+        source.remark("names that differ only in case are different nodes")
     if lone := [names[0] for names in named if len(names) == 1]:
         source.remark(f"a name alone is taken as a node: {listing(lone, 3)}")
     if len(lone) == len(named) and (source.is_unmarked or lone[0].startswith("(")):
@@ -192,12 +199,15 @@ def _numbered(named: list[list[str]], pairs: Ends) -> tuple[list[Node], Ends]:
     node_of = nodes_named(names)
     numbers, first, which = np.unique(pairs.ravel(), return_index=True, return_inverse=True)
     require_size(max(1, len(numbers)))
-    order = first.argsort()
-    later = list(map(type(node_of[names[0]]), numbers[order].tolist()))
     place: dict[Node, int] = {}
     above = [place.setdefault(node_of[name], len(place)) for name in names]
-    below = np.array([place.setdefault(node, len(place)) for node in later], np.int64)
-    return list(place), np.concatenate([above, below[order.argsort()][which]]).reshape(-1, 2)
+    kind = type(node_of[names[0]])  # int, unless some name is no number
+    places = np.array([place.get(kind(number), -1) for number in numbers.tolist()], np.int64)
+    order = first.argsort()
+    new = order[places[order] < 0]
+    places[new] = len(place) + np.arange(len(new))
+    nodes = [*place, *map(kind, numbers[new].tolist())]
+    return nodes, np.concatenate([above, places[which]]).reshape(-1, 2)
 
 
 def _directions(source: Source, header: list[str], rows: list[Row]) -> list[bool]:

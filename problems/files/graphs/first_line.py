@@ -63,17 +63,19 @@ def layouts(source: Source, rows: list[Row], more: int) -> list[Layout]:
         return [as_header if source.options.header else as_data]
     if must:
         return [as_header]
-    is_doubtful = may and below and not (first.had_dict or stated or marker(source))
+    is_doubtful = (
+        may and (below or first.cells[2:]) and not (first.had_dict or stated or marker(source))
+    )
     return [as_header, as_data] if is_doubtful else [as_data]
 
 
 def header_place(rows: list[Row]) -> int | None:
     """The place of a header such as `source,target`, which may stand below titles."""
-    width = max((len(row.cells) for row in rows[-_MOST_TITLES:]), default=0)
     for place, (_, cells, had_dict) in enumerate(rows[:_MOST_TITLES]):
         if had_dict or all(map(is_number, cells)) or (place and _recurs(rows[place - 1], rows)):
             break
-        is_sentence = len(cells) > max(3, len(rows[-1].cells) + 1) and len(cells) >= width
+        width = max((len(row.cells) for row in rows[place + 1 :][-100:]), default=len(cells))
+        is_sentence = len(cells) > width + 1 and standard_ends(cells) != (0, 1) and cells[0]
         if standard_ends(cells) and not any(map(is_number, cells)) and not is_sentence:
             return place
     return None

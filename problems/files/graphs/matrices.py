@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from contextlib import suppress
+from unicodedata import normalize
 
 from problems.boards.graph import Network, Node
 from problems.errors import InputError, brief
@@ -17,21 +17,18 @@ _MOST_TRIED_LINES = 200
 
 
 def has_its_shape(source: Source) -> bool:
-    """Whether it is a square of numbers, or rows of 0 and 1, or has the same names on two sides."""
-    with suppress(InputError):
-        rows = [row.cells for row in rows_of(source.head)]
-        if not rows or len(rows[-1]) < 3:
-            return False
-        if len(rows[-1]) > 4 and all(map(_ENTRY.fullmatch, rows[-1][1:])):
-            return True
-        names = {cell for cell in rows[0][-len(rows[-1]) + 1 :] if not _ENTRY.fullmatch(cell)}
-        is_square = len(rows) == len(rows[0]) == len(rows[-1]) and all(
-            map(_ENTRY.fullmatch, rows[0])
-        )
-        is_binary = len(rows) > 2 and all(set(cells[1:]) <= {"0", "1"} for cells in rows[1:])
-        is_named = len(names) == len(rows[-1]) - 1 and names <= {cells[0] for cells in rows[1:]}
-        return is_square or is_binary or (is_named and all(map(_ENTRY.fullmatch, rows[-1][1:])))
-    return False
+    """Whether it is wide or square, or is rows of 0 and 1, or has the same names on two sides."""
+    try:
+        top, *rest = (row.cells for row in rows_of(source.head))
+    except ValueError:
+        return False
+    last = [top, *rest][-1]
+    if len(last) < 3 or not all(map(_ENTRY.fullmatch, last[1:])):
+        return False
+    is_square = len(rest) + 1 == len(top) == len(last) and all(map(_ENTRY.fullmatch, top))
+    is_binary = len(rest) > 1 and all(set(cells[1:]) <= {"0", "1"} for cells in rest)
+    names = {cells[0] for cells in rest if not _ENTRY.fullmatch(cells[0])}
+    return len(last) > 4 or is_square or is_binary or names.issuperset(top[1 - len(last) :])
 
 
 def read(source: Source) -> list[GraphFile]:
@@ -39,16 +36,13 @@ def read(source: Source) -> list[GraphFile]:
     if source.is_unmarked and not has_its_shape(source) and source.end > _MOST_TRIED_LINES:
         raise InputError("this has not the shape of a matrix")
     nodes, entries = _entries(source)
-    is_plain = all(u != v for u, v in entries) and (
-        isinstance(nodes[0], str) or is_symmetric(entries)
-    )
+    is_graph = isinstance(nodes[0], str) or is_symmetric(entries)
+    is_graph = is_graph and len(nodes) > 2 and all(u != v for u, v in entries) and bool(entries)
     is_distances = (
-        len(entries) == len(nodes) * (len(nodes) - 1) and EDGE_DATA_IGNORED in source.remarks
+        len(entries) == len(nodes) ** 2 - len(nodes) and EDGE_DATA_IGNORED in source.remarks
     )
-    if source.is_unmarked and (len(nodes) < 3 or not entries or not is_plain or is_distances):
-        raise InputError(
-            "a square of numbers need not be a graph; if this one is, give --format matrix"
-        )
+    if source.is_unmarked and (is_distances or not is_graph):
+        raise InputError("a square of numbers need not be a graph; if it is, give --format matrix")
     return [GraphFile(network_of_entries(source, nodes, entries))]
 
 
@@ -133,6 +127,8 @@ def _aligned(
     by_name = {row.cells[0]: row._replace(cells=row.cells[1:]) for row in rows}
     if sorted(columns) == sorted(side):
         return [by_name[name] for name in columns], columns
+    if normalize("NFC", str(columns)).lower() == normalize("NFC", str(side)).lower():
+        return list(by_name.values()), side
     if len(by_name) == len(rows):
         for made_up, names in ((columns, side), (side, columns)):
             if all(map(_AUTOMATIC_LABEL.fullmatch, made_up)):

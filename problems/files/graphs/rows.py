@@ -11,7 +11,7 @@ from problems.files.cells import Row, require_few_cells, separator_in, table
 from problems.files.source import Line, Source
 from problems.limits import MAX_TABLE_ROWS, MAX_VALUES, require_at_most
 
-_COMMENT_MARKS = ("#", "%", "//", "sep=", "```")
+_COMMENT_MARKS = ("#", "%", "//", "sep=")
 # What follows the cells, outside quotes: a comment, or the edge's data as networkx writes it.
 _ENDING = re.compile(r"""\s(?:[#%]|//)(?:\s|$)|(?<=\d)\s++#|([\s,;]\{(?:['"}]|\d+:))""")
 # SNAP's and KONECT's markers, whole. No other comment says anything.
