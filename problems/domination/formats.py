@@ -32,13 +32,11 @@ def _is_judge_file_with_one_fault(source: Source) -> bool:
     """
     lines = list(below_title(source.head))
     rows = [fields(line) for line in lines]
-    if (
-        not rows
-        or len(rows[0]) != 2
-        or max(map(len, rows)) > 2
-        or (source.is_table and lines[0].number > 1)
-    ):
+    if not rows or len(rows[0]) != 2 or max(map(len, rows)) > 2:
         return False
+    top = source.head.lines[0]
+    if top != lines[0] and (source.is_table or re.fullmatch(r"\w+[,;\t] ?\w+", top.text)):
+        return False  # it has the header of a table
     words = [cell for row in rows for cell in row if not re.fullmatch("[0-9]{1,20}", cell)]
     if words:
         return len(words) == 1 and len(rows) > 1

@@ -3,7 +3,7 @@
 import re
 
 from problems.errors import InputError, listing
-from problems.files.cells import Row
+from problems.files.cells import Row, counts_from, is_number
 
 Ends = tuple[int, int]
 # Words in the names of the tail's and the head's column. The first two can mean nothing else.
@@ -11,6 +11,7 @@ _NAMES = (
     ("source|src", "target|tgt|trg|dst|dest|destination|sink"),
     ("from", "to"),
     ("u", "v"),
+    ("i", "j"),
     ("start|origin", "end|dest|destination"),
     ("tail", "head"),
     ("parent", "child"),
@@ -39,21 +40,20 @@ def named_ends(header: list[str]) -> Ends | None:
 
 
 def ends_of(header: list[str], rows: list[Row]) -> Ends:
-    """The columns that are named as ends, or else the only two that can hold nodes."""
+    """Those named as ends, or the two with names in common, or the first two not named as data."""
     if ends := named_ends(header):
         return ends
     others = [i for i, name in enumerate(header) if not _DATUM.fullmatch(name)]
-    if len(others) > 2:  # the two ends have nodes in common
-        cells = {
-            i: {cell for row in rows for cell in row.cells[i : i + 1]} - {""} for i in others[:100]
-        }
-        others = [i for i in cells if any(cells[i] & cells[j] for j in cells if j != i)]
-    if len(others) == 2:
+    cells = {i: [cell for row in rows for cell in row.cells[i : i + 1]] for i in others[:100]}
+    words = {i: {cell for cell in cells[i] if cell and not is_number(cell)} for i in cells}
+    sharing = [i for i in words if any(words[i] & words[j] for j in words if j != i)]
+    if len(sharing) == 2:
+        return sharing[0], sharing[1]
+    may_be_index = others[2:] and any(counts_from(first, cells[others[0]]) for first in (0, 1))
+    if others[1:] and not sharing and not may_be_index:
         return others[0], others[1]
     if len(header) == 2 and others:
         return 0, 1
-    if header[0] == "" and header[1:3] == ["0", "1"]:  # as pandas numbers them
-        return 1, 2
     raise InputError(f"which of {listing(header)} are an edge's ends? Name them source and target")
 
 

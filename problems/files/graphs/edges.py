@@ -14,7 +14,6 @@ from problems.files.graphs.first_line import Counts, Layout
 from problems.files.graphs.graph_file import (
     EDGE_DATA_IGNORED,
     GraphFile,
-    node_number,
     nodes_named,
     require_size,
 )
@@ -142,11 +141,7 @@ def _names(
         names = names[:1] if names[1:] == [""] and not is_bare else names
         if not names or _NO_NAME.fullmatch(names[0]) or _NO_NAME.fullmatch(names[-1]):
             advice = " of two names, with no brackets or arrows"
-        elif (
-            is_bare
-            and is_number(cells[0])
-            and (cells[3:] or len(cells) > usual or node_number(cells[0]) is None)
-        ):
+        elif is_bare and is_number(cells[0]) and len(cells) > min(3, usual):
             advice = " or `u v weight` in every row; for other columns, give --format edges"
         elif cells[2:] and (had_dict or not _is_edge_with_data(cells, usual, header, separator)):
             advice = (

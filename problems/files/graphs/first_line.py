@@ -14,7 +14,7 @@ from problems.files.source import Source
 _MOST_TITLES = 20
 _SNAP_COUNTS = re.compile(r"#\s*nodes:\s*(\d{1,20})\W+edges:\s*(\d{1,20})", re.I)
 _KONECT_COUNTS = re.compile(r"%\s*(\d{1,20})\s+(\d{1,20})\s+(\d{1,20})")
-_MADE_UP_NAMES = re.compile(r"u v|V1 V2|(?i:(node|vertex)_?1 (node|vertex)_?2)")
+_MADE_UP_NAMES = re.compile(r"u v|i j|V1 V2|(?i:(node|vertex)_?1 (node|vertex)_?2)")
 _COUNTS = re.compile(r"(?:(\d+) (?=\1 ))?(\d{1,19})(?: (\d{1,19}))?")  # `n`, `n m` or `n n m`
 
 
@@ -54,7 +54,11 @@ def layouts(source: Source, rows: list[Row], more: int) -> list[Layout]:
     may = place is not None or _may_be_header(source, first, below)
     if not _has_pandas_names(first) and (as_counts := _counted(rows)):
         as_header, may = as_counts, _fits(as_counts, more) or _is_cut_short(as_counts, more)
-        must = may and bool(names and below) and not any(_are_alike(first, row) for row in below)
+        is_exact = names[:1] == [str(len({cell for row in below for cell in row.cells[:2]}))]
+        is_narrow = all(len(row.cells) != len(names) for row in below)
+        must = (
+            may and bool(names and below) and (is_narrow or (is_exact and not _has_numbers(below)))
+        )
     elif must and len(names) == 2 and not named_ends(names):
         titled = _counted(below)  # the words may be a title, and not a header
         if titled and _fits(titled, more):
@@ -130,8 +134,8 @@ def _recurs(row: Row, below: list[Row]) -> bool:
     return bool(words) and not all(map(words.isdisjoint, others))
 
 
-def _are_alike(numbers: Row, other: Row) -> bool:
-    return len(numbers.cells) == len(other.cells) and any(map(is_number, other.cells[:2]))
+def _has_numbers(rows: list[Row]) -> bool:
+    return any(is_number(cell) for row in rows for cell in row.cells[:2])
 
 
 def _has_pandas_names(row: Row) -> bool:
@@ -143,7 +147,7 @@ def _must_be_header(first: Row, below: list[Row]) -> bool:
     if first.cells[0] == "" and first.cells[2:]:  # above the labels of the rows
         return True
     if _has_pandas_names(first):
-        return bool(below) and not any(_are_alike(first, row) for row in below)
+        return bool(below) and not _has_numbers(below)
     if any(map(is_number, first.cells)) or first.had_dict or _recurs(first, below):
         return False
     numeric = [_is_numeric(below, column) for column in range(min(len(first.cells), 100))]
