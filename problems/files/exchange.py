@@ -9,6 +9,7 @@ from problems.errors import InputError, InvalidWitness, Malformed
 from problems.files.instances import text_in
 from problems.files.judge import Judge
 from problems.hooks import normalised, size_of
+from problems.instance_json import witness_from_json
 from problems.problem import Problem
 
 # With what each can hold.
@@ -79,6 +80,7 @@ def _json_claim(instance: Problem, output: str) -> Claim:
     if answer.get("status", "optimal") not in ("optimal", "infeasible"):
         raise InputError('its "status" is neither optimal nor infeasible')
     value, witness = answer.get("value"), answer.get("witness")
+    witness = None if witness is None else witness_from_json(instance, answer)
     try:
         witness = None if witness is None else normalised(instance, witness)
     except Malformed as error:

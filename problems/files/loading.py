@@ -74,11 +74,9 @@ def decoded(name: str, data: bytes, encoding: str | None = None, member: str = "
             raise InputError("it is binary")
         text = data.decode(used).removeprefix("\ufeff")
     except (ValueError, LookupError) as error:
-        raise FileError(
-            f"{name}: this is not a text file ({error}); if it is, give its --encoding"
-        ) from None
+        raise FileError(f"{name}: not a text file ({error}); if it is, give --encoding") from None
     if not text.isascii() and len(text) > limits.MAX_FILE_BYTES // 2:  # at four bytes a character
-        raise FileError(f"{name}: the limit for text that is not all ASCII is 64 MB")
+        raise FileError(f"{name}: the limit for text that is not all ASCII is 64M characters")
     for ending in ("\r\r\n", "\r\n", "\r"):
         text = text.replace(ending, "\n")
     suffix = PurePath(_COMPRESSED_SUFFIX.sub("", member or name)).suffix.lower()
@@ -138,9 +136,7 @@ def _decompressed(data: bytes) -> bytes:
 def _data_file(names: list[str]) -> str:
     wanted = [name for name in names if not _PACKAGING.match(PurePath(name).name)] or names
     if len(wanted) != 1:
-        raise InputError(
-            f"the archive holds {listing(wanted) or 'no file'}; unpack it and name one"
-        )
+        raise InputError(f"the archive holds {listing(wanted) or 'no file'}; unpack it first")
     return wanted[0]
 
 
@@ -150,9 +146,7 @@ def _sheets(name: str, data: bytes) -> list[Source]:
 
     size = sum(member.file_size for member in ZipFile(io.BytesIO(data)).infolist())
     require_at_most(size, limits.MAX_WORKBOOK_BYTES, "bytes in an unpacked workbook")
-    with warnings.catch_warnings(
-        action="ignore"
-    ):  # about styles and extensions, which are not read
+    with warnings.catch_warnings(action="ignore"):  # about styles, which are not read
         values = load_workbook(io.BytesIO(data), read_only=True, data_only=True)
         formulas = load_workbook(io.BytesIO(data), read_only=True)
         visible = [sheet for sheet in formulas.worksheets if sheet.sheet_state == "visible"]
@@ -179,15 +173,10 @@ def _sheet_text(formulas: Any, values: Any, room: int) -> str:
     for number, row in enumerate(formulas.iter_rows(values_only=True)):
         if any(str(cell).startswith("=") for cell in row):
             results = next(cells for place, cells in computed if place == number)
-            row = [
-                cell if result is None else result
-                for cell, result in zip(row, results, strict=True)
-            ]
+            row = [old if new is None else new for old, new in zip(row, results, strict=True)]
         cells = ["" if cell is None else str(cell) for cell in row]
         room -= sum(map(len, cells)) + len(cells) + 1
         if room < 0:
-            raise InputError(
-                f"too much in one workbook: the limit is {limits.MAX_CELLS:,} characters"
-            )
+            raise InputError(f"too large a workbook: the limit is {limits.MAX_CELLS:,} characters")
         lines.append("\t".join(" ".join(cell.replace('"', "'").split()) for cell in cells))
     return "\n".join(lines)

@@ -220,6 +220,7 @@ def test_a_padded_boolean_and_a_tree(write, caplog):
         ("a.graphml", GRAPHML.format("weight", "int", 9), {"directed": True}),
         ("a.txt", "# Undirected graph: a.txt\n1 2\n", {"directed": True}),
         ("a.gr", "p ds 2 1\n1 2\n", {"header": False}),
+        ("a.edges", "9 1\n1 2\n2 3\n", {"header": True}),
         ("a.edges", "1 2\n", {"weight": "cost"}),
         ("a.json", '{"rows": 1, "columns": 1}', {"directed": True}),
         ("a.txt", "2 0\n", {"format": "judge", "directed": True}),
@@ -229,6 +230,13 @@ def test_a_padded_boolean_and_a_tree(write, caplog):
 def test_a_flag_that_cannot_be_obeyed_is_refused(write, name, text, options):
     with pytest.raises(InputError, match=f"--(no-)?{list(options)[-1]}"):
         read(Domination, write(name, text), **options)
+
+
+def test_a_table_with_more_columns(write):
+    for text in ("no,pupil,tutor\n1,a,b\n2,b,c\n", "pupil,tutor,km\na,b,3\nb,c,3\n"):
+        assert edges_of(*read(Domination, write("a.csv", text))) == edges("a-b b-c")
+    with pytest.raises(InputError, match="are an edge's ends"):
+        read(Domination, write("a.csv", "no,pupil,tutor\n1,5,6\n2,6,7\n"))
 
 
 def test_the_header_and_the_encoding_of_a_suite(write):

@@ -54,7 +54,7 @@ def test_archives_and_workbooks(write, tmp_path):
     for row in range(1, 300):
         book.active.cell(row, 16_000, 1)
     book.save(path := tmp_path / "a.xlsx")
-    with pytest.raises(InputError, match="too much in one workbook"):
+    with pytest.raises(InputError, match="too large a workbook"):
         read(Cut, path)
     with zipfile.ZipFile(path, "a", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("xl/padding.xml", " " * limits.MAX_WORKBOOK_BYTES)

@@ -80,9 +80,8 @@ def _network(source: Source, layout: Layout, pairs: Ends) -> Network:
         source.remark(f"edges run from column {ends[0] + 1} to column {ends[1] + 1}")
     if len(pairs) and max(ends) > 1:
         raise source.error(rows[-1].line + 1, f"expected the {len(header)} columns of the header")
-    nodes, places = _numbered(
-        _names(source, header, rows, ends), pairs[:, ::-1] if ends == (1, 0) else pairs
-    )
+    named = _cleaned(source, _names(source, header, rows, ends))
+    nodes, places = _numbered(named, pairs[:, ::-1] if ends == (1, 0) else pairs)
     if set(nodes[:3]) <= {0, 1} and len(rows) > 2 and all(row.cells[2:] for row in rows):
         raise InputError("these are the rows of an adjacency matrix, which must be square")
     if layout.counts:
@@ -144,23 +143,24 @@ def _names(
         elif is_bare and is_number(cells[0]) and len(cells) > min(3, usual):
             advice = " or `u v weight` in every row; for other columns, give --format edges"
         elif cells[2:] and (had_dict or not _is_edge_with_data(cells, usual, header, separator)):
-            advice = (
-                "" if separator or is_number(cells[0]) else "; put a name with blanks in quotes"
-            )
+            advice = "" if separator or is_number(cells[0]) else ", and names with blanks in quotes"
         else:
             named.append(names)
             continue
         found = brief((separator or " ").join(cells))
         raise source.error(line, f"expected an edge `u v`{advice}; found {found}")
-    if (
-        named[-1][0].lower() in ("total", "sum")
-        and sum(named[-1][0] in each for each in named) == 1
-    ):
+    last = named[-1][0]
+    if last.lower() in ("total", "sum") and sum(last in names for names in named) == 1:
         raise source.error(rows[-1].line, "this may be a row of totals; remove it, or move it up")
     if any(row.cells[2:] for row in rows) or "{'" in source.text:
         source.remark(EDGE_DATA_IGNORED)
+    return named
+
+
+def _cleaned(source: Source, named: list[list[str]]) -> list[list[str]]:
+    """Without R's NA among numbers, and with the sides of a bipartite graph told apart."""
     words = {name for names in named for name in names if not name.isdigit()}
-    if words and all(is_gap(word) or is_number(word) for word in words):  # R's NA is no node
+    if words and all(is_gap(word) or is_number(word) for word in words):
         named = [[name for name in names if not is_gap(name)] or names for names in named]
     if len(set(map(str.lower, words))) < len(words):
         source.remark("names that differ only in case are different nodes")

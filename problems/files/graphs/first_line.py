@@ -54,6 +54,8 @@ def layouts(source: Source, rows: list[Row], more: int) -> list[Layout]:
     may = place is not None or _may_be_header(source, first, below)
     if not _has_pandas_names(first) and (as_counts := _counted(rows)):
         as_header, may = as_counts, _fits(as_counts, more) or _is_cut_short(as_counts, more)
+        if source.options.header and not may:
+            raise source.error(first.line, "with --header these are counts, but the rest differs")
         is_exact = names[:1] == [str(len({cell for row in below for cell in row.cells[:2]}))]
         is_narrow = all(len(row.cells) != len(names) for row in below)
         must = (
@@ -178,7 +180,7 @@ def _fits(layout: Layout, more: int) -> bool:
     nodes, edges, _ = layout.counts or Counts(0)
     pairs = [frozenset(row.cells[:2]) for row in layout.rows if row.cells[1:]]
     lines = more + len(pairs)
-    is_whole = edges in (None, lines, lines / 2, more + len(set(pairs)))
+    is_whole = edges in (None, lines, lines / 2 if more else len(set(pairs)))
     return is_whole and 0 < len(frozenset().union(*pairs)) <= nodes
 
 
