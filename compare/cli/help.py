@@ -13,7 +13,7 @@ _HEADINGS = {
     "Reading files": "--format --header --weight --directed --encoding",
     "Rules and variants": f"--rule --option {PROBLEM_FLAGS}",
     "Limits": "--time-limit --memory-limit --workers --seed --jobs --search-time --shrink-time",
-    "Output": "--out --save --coverage --picture --verbose --no-witness --judge --json",
+    "Output": "--out --force --save --coverage --picture --verbose --no-witness --judge --json",
 }
 _ELSEWHERE = {
     "report format": "Output",

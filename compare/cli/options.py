@@ -49,6 +49,7 @@ Family = Annotated[
 ]
 Json = Annotated[bool, Option("--json", help="Print one JSON object a line.")]
 Judge = Annotated[bool, Option("--judge", help="Print only what a contest judge expects.")]
+Force = Annotated[bool, Option("--force", help="Replace files that solvetwice did not write.")]
 NoWitness = Annotated[bool, Option("--no-witness", help="Check the solution, but do not show it.")]
 
 

@@ -7,7 +7,7 @@ import shlex
 import shutil
 import sys
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -63,6 +63,11 @@ class Spec(ABC):
         """Changes when the user's code behind the name does; empty for the catalogue's."""
         return ""
 
+    @property
+    def files(self) -> list[Path]:
+        """The user's files that the name leads to."""
+        return []
+
     def configured(self, settings: Mapping[str, Any]) -> Self:
         frozen = {k: tuple(v) if isinstance(v, list) else v for k, v in settings.items()}
         return replace(self, settings=tuple(sorted({**dict(self.settings), **frozen}.items())))
@@ -114,6 +119,10 @@ class PluginFile(Spec):
     @cached_property
     def fingerprint(self) -> str:
         return _digest(self.file.source, *(source for _, source in self.file.helpers))
+
+    @property
+    def files(self) -> list[Path]:
+        return self.file.paths
 
     def load(self, problem: type[Problem]) -> dict[str, Method]:
         return {self.name: plugins.as_method(self.file.attribute(self.attribute), self.name)}
@@ -167,8 +176,12 @@ class Command(Spec):
 
     @property
     def fingerprint(self) -> str:
-        files = (Path(self.folder, word) for word in self.words)
-        return _digest(*(file.read_bytes() for file in files if os.path.isfile(file)))  # noqa: PTH113
+        return _digest(*(file.read_bytes() for file in self.files))
+
+    @property
+    def files(self) -> list[Path]:
+        named = (Path(self.folder, word) for word in self.words)
+        return list(filter(os.path.isfile, named))
 
     def load(self, problem: type[Problem]) -> dict[str, Method]:
         return {self.name: Program.running(self.words, self.folder, self.format)}
@@ -207,6 +220,14 @@ def problem_named(name: str, folder: Path | None = None) -> type[Problem]:
     if not (isinstance(found, type) and issubclass(found, Problem)):
         raise InputError(f"{name} is not a subclass of solvetwice.Problem")
     return found
+
+
+def files_behind(
+    problem: str, methods: Iterable[MethodLike | Spec], folder: Path | None = None
+) -> list[Path]:
+    """The user's code that these names lead to, which no output may replace."""
+    own = plugins.locate(problem, absolute(folder))[0].paths if ":" in problem else []
+    return [*own, *(file for method in methods for file in parse(method, folder).files)]
 
 
 def in_format(names: Sequence[str], format: str | None) -> list[str]:

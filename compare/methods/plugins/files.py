@@ -36,6 +36,11 @@ class File:
     source: bytes
     helpers: Helpers
 
+    @property
+    def paths(self) -> list[Path]:
+        path = Path(self.path)
+        return [path, *(path.parent / name for name, _ in self.helpers)]
+
     def attribute(self, name: str) -> Any:
         module = _module(self)
         if not hasattr(module, name):
