@@ -16,6 +16,5 @@ def cover(board: Domination, formula: WCNF) -> Decoder:
     if "independent" in board.rules:
         formula.extend([-piece[u], -piece[v]] for u, v in rivals(board))
     for v in piece:
-        if board.weights[v]:  # to PySAT, a clause of weight 0 is hard
-            formula.append([-piece[v]], weight=board.weights[v])
+        formula.append([-piece[v]], weight=board.weights[v])
     return lambda solver: [v for v in piece if solver.value(piece[v])]

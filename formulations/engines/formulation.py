@@ -78,6 +78,13 @@ class SolverMethod(Method):
             configured.require_valid_parameters()
         return configured
 
+    def require_usable(self, solver: str) -> None:
+        """Raise InputError unless it solves the model that warms it up."""
+        try:
+            self.warm_up()
+        except Exception as error:
+            raise InputError(f"{solver} cannot be used with {self.given}: {error}") from None
+
     @abstractmethod
     def require_valid_parameters(self) -> None:
         """Raise InputError unless the solver takes them."""
@@ -134,6 +141,8 @@ class Formulation(SolverMethod):
             details = search.close()
         if response.is_solved and not instance.optimises:
             details["first_solution_seconds"] = budget.elapsed()
+        elif search.doubt:
+            details["note"] = search.doubt
         return replace(result, details={**self.size(model)._asdict(), **details, **result.details})
 
     def _result(self, instance: Problem, response: Response, decode: Decoder) -> Result:

@@ -68,6 +68,12 @@ class Response(NamedTuple):
         bound = None if bound is None else min(bound, value)
         return cls("optimal" if bound == value else "feasible", value, bound, solver)
 
+    def unproved(self) -> "Response":
+        """Its solution alone, from a solver whose proofs cannot be trusted."""
+        if self.value is not None:
+            return self._replace(status="feasible", bound=None)
+        return self if self.is_solved else Response("unknown")
+
     @property
     def is_solved(self) -> bool:
         return self.status in ("optimal", "feasible")
@@ -136,6 +142,8 @@ class Progress:
 
 class Search(ABC):
     """One model, loaded into its solver, with a budget."""
+
+    doubt: str | None = None  # why the solver's proofs do not count on this model
 
     @abstractmethod
     def solve(self, progress: Progress) -> Response: ...

@@ -4,13 +4,22 @@ from abc import abstractmethod
 from collections.abc import Hashable, Mapping
 from typing import Any
 
-from formulations.engines.interface import Decoder, Emit, Progress, Search
-from problems import LimitReached, Problem
+from formulations.engines.interface import Decoder, Emit, Progress, Response, Search
+from problems import LimitReached, Problem, Skip
 from problems.hooks import parts_of
 
 
 class ExcludingSearch(Search):
     """Its responses hold a `Solution`."""
+
+    def trusted(self, response: Response, magnitude: float, limit: float) -> Response:
+        """The response, without its proof if the model's numbers are too large for the solver."""
+        if magnitude > limit:
+            self.doubt = (
+                f"its numbers reach {magnitude:,.0f}, and this solver's proofs count only up to "
+                f"{limit:,}"
+            )
+        return response.unproved() if self.doubt else response
 
     @abstractmethod
     def exclude(self, values: Mapping[int, Any], cost: int | None) -> None:
@@ -29,5 +38,7 @@ class ExcludingSearch(Search):
                 return
             self.exclude(response.solver.read, first.value)
             response = self.solve(Progress())
+        if self.doubt:
+            raise Skip(self.doubt)
         if response.status not in ("optimal", "infeasible"):
             raise LimitReached(f"the solver stopped at a limit after {len(seen):,} solutions")

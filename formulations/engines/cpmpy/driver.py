@@ -1,11 +1,12 @@
 """The `cpmpy_model` decorator: a function that builds a CPMpy model becomes a method."""
 
-import warnings
+from contextlib import nullcontext, suppress
 from dataclasses import dataclass
-from types import MappingProxyType
 from typing import Any
 
 from formulations.engines.cpmpy import models
+from formulations.engines.cpmpy.backends import backend_of
+from formulations.engines.cpmpy.files import text_of
 from formulations.engines.cpmpy.solvers import USUAL_SOLVER, CpmpySearch
 from formulations.engines.cpsat.objective import root_bound
 from formulations.engines.decorators import decorator
@@ -21,25 +22,10 @@ from formulations.engines.interface import (
     Solution,
 )
 from problems import Budget, InputError, Problem, Skip
-from problems.errors import unknown
+from problems.errors import MethodFailed, unknown
 from problems.limits import MAX_TOTAL
 
 _BRIEF_SEARCH = 0.1  # seconds
-# The engines that CPMpy's solvers are under other names.
-_SAME_AS = MappingProxyType({"ortools": "cpsat", "scip": "mip", "pysat": "maxsat", "rc2": "maxsat"})
-# Where a solver's distribution has another name.
-_PACKAGES = MappingProxyType(
-    {
-        "pumpkin": "pumpkin-solver",
-        "scip": "pyscipopt",
-        "pysat": "python-sat",
-        "rc2": "python-sat",
-        "gurobi": "gurobipy",
-        "highs": "highspy",
-        "choco": "pychoco",
-        "z3": "z3-solver",
-    }
-)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -70,26 +56,24 @@ class CpmpyFormulation(Formulation):
 
     @property
     def engine(self) -> str:
-        name = self.solver.partition(":")[0]
-        return _SAME_AS.get(name, name)
+        return backend_of(self.solver).engine
 
     @property
     def packages(self) -> tuple[str, ...]:
-        name = self.solver.partition(":")[0]
-        return self.package, _PACKAGES.get(name, name)
+        return self.package, backend_of(self.solver).package
 
     def warm_up(self) -> None:
-        """A first solve pages the solver in, and shows whether it takes the parameters."""
+        """A first solve pages the solver in, and shows whether it can be used as it is set."""
         import cpmpy
-        from cpmpy.exceptions import NotSupportedError
 
-        model, chosen = self.new_model(), cpmpy.boolvar(shape=2)
-        model.add(cpmpy.any(chosen))
-        model.minimize(cpmpy.sum(chosen))
-        try:
-            self.load(model, 1, Budget(10)).solve(Progress())
-        except NotSupportedError:  # it only decides
-            self.load(model, 0, Budget(10)).solve(Progress())
+        model, x = self.new_model(), cpmpy.intvar(-3, 1)
+        model.add([x != -3, x != 0, x != 1])
+        model.maximize(x + 5)
+        for sense, right in ((0, (-2, -1)), (1, (-2,)), (-1, (-1,))):
+            with suppress(Skip) if sense else nullcontext():  # it may only decide
+                response = self.load(model, sense, Budget(10)).solve(Progress())
+                if response.status == "optimal" and response.solver.value(x) not in right:
+                    raise MethodFailed("it gives a wrong answer to a model of one integer")
 
     def require_valid_parameters(self) -> None:
         from cpmpy import SolverLookup
@@ -100,10 +84,7 @@ class CpmpyFormulation(Formulation):
         if not solvers[name].supported():
             raise InputError(f"{name} is not installed: pip install 'cpmpy[{name}]'")
         if self.given:
-            try:
-                self.warm_up()
-            except Exception as error:
-                raise InputError(f"{name} does not take {self.given}: {error}") from None
+            self.require_usable(name)
 
     def new_model(self) -> Any:
         return models.new_model()
@@ -111,10 +92,12 @@ class CpmpyFormulation(Formulation):
     def fill(self, instance: Problem, model: Any) -> Decoder:
         from cpmpy.transformations.get_variables import get_variables_model
 
-        decode, variables = super().fill(instance, model), get_variables_model(model)
+        decode = super().fill(instance, model)
+        for variable in get_variables_model(model):
+            model.numbering.index(variable)
 
         def decoded(solution: Solution) -> Any:
-            with model.numbering.valued(variables, solution.at):
+            with model.numbering.valued(solution.at):
                 return decode(solution)
 
         return decoded
@@ -175,17 +158,8 @@ class CpmpyFormulation(Formulation):
         return {"nonzeros": nonzeros, "root_bound": root}
 
     def write(self, model: Any, suffix: str, budget: Budget) -> Export:
-        from cpmpy.tools.io import write
-
-        if suffix == ".txt":
-            from cpmpy.transformations.get_variables import get_variables_model
-
-            domains = [f"    {v}: {v.lb}..{v.ub}\n" for v in get_variables_model(model)]
-            return Export(f"Variables:\n{''.join(domains)}{model}\n".encode())
         try:
-            with warnings.catch_warnings():
-                warnings.filterwarnings("ignore", "Unsupported kwargs")
-                return Export(f"{write(model, format=suffix[1:]).rstrip()}\n".encode())
+            return Export(f"{text_of(model, suffix)}\n".encode())
         except ImportError as error:
             raise Skip(f"CPMpy needs another package to write {suffix}: {error}") from None
 

@@ -25,29 +25,31 @@ class Numbering:
 
     def evaluate(self, expression: Any, lookup: Lookup) -> Any:
         from cpmpy.expressions.utils import argval
-        from cpmpy.transformations.get_variables import get_variables
 
         if isinstance(expression, list | tuple | np.ndarray):
             values = [self.evaluate(each, lookup) for each in expression]
             return np.array(values) if isinstance(expression, np.ndarray) else values
-        with self.valued(get_variables(expression), lookup):
+        with self.valued(lookup):
             return argval(expression)
 
     @contextmanager
-    def valued(self, variables: list[Any], lookup: Lookup) -> Iterator[None]:
-        """Meanwhile `x.value()`, which is how CPMpy's users read a solution, asks `lookup`."""
+    def valued(self, lookup: Lookup) -> Iterator[None]:
+        """Meanwhile `x.value()`, which is how CPMpy's users read a solution, asks `lookup`.
 
-        def value_of(variable: Any) -> int:
+        The class is changed, since a variable that is in no constraint cannot be found.
+        """
+        from cpmpy.expressions.variables import _NumVarImpl as Variable
+
+        def value(variable: Any) -> int:
+            if variable.name not in self._indices and variable._value is not None:
+                return variable._value  # from another model, which the function solved itself
             return (bool if variable.is_bool() else int)(lookup(self.index(variable)))
 
-        fresh = [variable for variable in variables if "value" not in vars(variable)]
-        for variable in fresh:
-            variable.value = functools.partial(value_of, variable)
+        before, Variable.value = Variable.value, value
         try:
             yield
         finally:
-            for variable in fresh:
-                del variable.value
+            Variable.value = before
 
     @contextmanager
     def bounded(self, domains: Mapping[int, tuple[float, float]]) -> Iterator[None]:
@@ -64,6 +66,17 @@ class Numbering:
             self.variables[index].lb, self.variables[index].ub = low, high
 
 
+def magnitude(expression: Any) -> int:
+    """The greatest size of any part of an expression or a list, or of a sum's terms together."""
+    if isinstance(expression, list | tuple | np.ndarray):
+        return max(map(magnitude, expression), default=0)
+    if not hasattr(expression, "get_bounds"):
+        return abs(int(expression)) if isinstance(expression, int | np.integer) else 0
+    if expression.name == "wsum":
+        return sum(magnitude(w) * magnitude(x) for w, x in zip(*expression.args, strict=True))
+    return max(*map(abs, expression.get_bounds()), magnitude(getattr(expression, "args", ())))
+
+
 def new_model() -> Any:
     return _model_class()()
 
@@ -78,6 +91,12 @@ def _model_class() -> type:
             self.numbering = Numbering()
             self.has_constant_objective = False
 
+        def add(self, constraints: Any) -> Any:
+            """CPMpy would keep a generator, which is empty once it has been read."""
+            return super().add(_listed(constraints))
+
+        __add__ = add
+
         def objective(self, expr: Any, minimize: bool) -> None:
             """CPMpy refuses a plain number, which is what a sum over nothing is."""
             self.has_constant_objective = isinstance(expr, int | np.integer)
@@ -86,3 +105,8 @@ def _model_class() -> type:
             super().objective(expr, minimize)
 
     return Model
+
+
+def _listed(constraints: Any) -> Any:
+    is_nested = isinstance(constraints, Iterator | list | tuple)
+    return list(map(_listed, constraints)) if is_nested else constraints

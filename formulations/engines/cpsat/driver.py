@@ -8,6 +8,7 @@ from types import MappingProxyType
 from typing import TYPE_CHECKING, Any
 
 from formulations.engines.cpsat import protos
+from formulations.engines.cpsat.magnitude import safeguards
 from formulations.engines.cpsat.objective import require_exact_objective, root_bound
 from formulations.engines.cpsat.optimise import CpSatSearch
 from formulations.engines.cpsat.parameters import parameter_text, require_valid
@@ -120,7 +121,8 @@ class CpSatFormulation(Formulation, CpSatMethod):
         }
 
     def write(self, model: CpModel, suffix: str, budget: Budget) -> Export:
-        return protos.exported(model, suffix, parameter_text(self.session(budget).parameters()))
+        parameters = {**self.session(budget).parameters(), **safeguards(model)}
+        return protos.exported(model, suffix, parameter_text(parameters))
 
 
 cpsat = decorator(CpSatFormulation, "cpsat")

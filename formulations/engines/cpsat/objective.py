@@ -8,7 +8,7 @@ from formulations.engines.cpsat.session import Session, sense_in
 from formulations.engines.formulation import require_sense
 from formulations.engines.interface import InvalidModel
 from problems import Budget, Problem, Skip
-from problems.hooks import signed
+from problems.hooks import sense_of, signed
 from problems.limits import MAX_TOTAL
 
 if TYPE_CHECKING:
@@ -35,6 +35,8 @@ def require_exact_objective(model: CpModel, instance: Problem) -> None:
     has_objective = proto.has_objective()
     require_sense(instance, has_objective, sense_in(model) if len(proto.objective.vars) else 0)
     variables, objective = proto.variables, proto.objective
+    if sense_in(model) != sense_of(instance):  # a constant, which OR-Tools always minimises
+        objective.offset, objective.scaling_factor = -objective.offset, sense_of(instance)
     extent = abs(int(objective.offset)) + sum(
         abs(weight) * max(map(abs, variables[index if index >= 0 else ~index].domain), default=0)
         for index, weight in zip(objective.vars, objective.coeffs, strict=True)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable
 from numbers import Integral
 from typing import TYPE_CHECKING, Any
@@ -12,10 +13,10 @@ if TYPE_CHECKING:
     from ortools.sat.python.cp_model import CpModel
 
 TEXT, BINARY = (".pbtxt", ".txt", ".textproto"), (".pb", ".bin")
-_VARIABLE_FIELDS = {
-    "vars", "literals", "enforcement_literal", "active_literals", "f_direct", "f_inverse",
-    "intervals", "x_intervals", "y_intervals",
-}  # fmt: skip
+_VARIABLE_FIELD = re.compile(
+    r"^ +(vars|(active_)?literals|enforcement_literal|f_direct|f_inverse|([xy]_)?intervals):",
+    re.MULTILINE,
+)
 
 
 def changed(model: CpModel, query: Query) -> CpModel:
@@ -64,19 +65,15 @@ def evaluate(expression: Any, lookup: Lookup) -> int:
     return flat.offset + sum(weight * lookup(variable.index) for variable, weight in terms)
 
 
+def parts(model: CpModel) -> list[str]:
+    """The text of each variable, each constraint and the objective, all kinds alike."""
+    return re.split(r"\n(?=\w)", str(model.proto))
+
+
 def nonzeros(model: CpModel) -> int:
     """How often a variable occurs in a constraint, as an enforcement literal too."""
-
-    def occurrences(message: Any) -> int:
-        total = 0
-        for field, value in message.ListFields():
-            if field.name in _VARIABLE_FIELDS:
-                total += len(value)
-            elif field.message_type:
-                total += sum(map(occurrences, value if field.is_repeated else [value]))
-        return total
-
-    return sum(map(occurrences, _message(str(model.proto)).constraints))
+    constraints = (part for part in parts(model) if part.startswith("constraints"))
+    return sum(len(_VARIABLE_FIELD.findall(part)) for part in constraints)
 
 
 def exported(model: CpModel, suffix: str, parameters: str) -> Export:
@@ -84,11 +81,7 @@ def exported(model: CpModel, suffix: str, parameters: str) -> Export:
     if suffix in TEXT:
         comments = "".join(f"# {line}\n" for line in parameters.splitlines())
         return Export(f"# parameters\n{comments}{text}\n".encode(), parameters)
-    return Export(_message(text).SerializeToString(), parameters)
-
-
-def _message(text: str) -> Any:
     from google.protobuf import text_format
     from ortools.sat.cp_model_pb2 import CpModelProto
 
-    return text_format.Parse(text, CpModelProto())
+    return Export(text_format.Parse(text, CpModelProto()).SerializeToString(), parameters)

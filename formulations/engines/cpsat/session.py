@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
+from formulations.engines.cpsat.magnitude import WITHOUT_PRESOLVE, safeguards
 from formulations.engines.cpsat.parameters import parameter_text
 from formulations.engines.interface import InvalidModel, Response
 from formulations.engines.polling import polling
@@ -73,10 +74,11 @@ class Session:
         self._started = time.perf_counter()
         self._solving = 0.0
         self._out_of_memory = False
+        self._safeguards: dict[str, Any] = {}
 
     def parameters(self, **stage: Any) -> dict[str, Any]:
         merged = {"num_workers": self.budget.workers, "random_seed": self.budget.seed}
-        for layer in (self._parameters, stage, self._overrides):
+        for layer in (self._parameters, stage, self._overrides, self._safeguards):
             merged.update(layer)
             if "num_search_workers" in merged:  # the older name, which CP-SAT refuses beside it
                 merged["num_workers"] = merged.pop("num_search_workers")
@@ -105,6 +107,9 @@ class Session:
             parameters.update(num_workers=1, interleave_search=False)
         if not solver.parameters.merge_text_format(parameter_text(parameters)):
             raise InvalidModel(f"CP-SAT rejects the parameters {parameters}")
+        if any(getattr(solver.parameters, key) != safe for key, safe in WITHOUT_PRESOLVE.items()):
+            self._safeguards = safeguards(model)
+            solver.parameters.merge_text_format(parameter_text(self._safeguards))
         solver.parameters.catch_sigint_signal = False
         # While a solution waits for its consumer the budget's clock stands still, and CP-SAT's not.
         if not parameters.get("enumerate_all_solutions") or self.budget.expired():

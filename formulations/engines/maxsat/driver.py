@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import functools
+from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import count
 from numbers import Integral
@@ -56,7 +58,8 @@ class MaxSatFormulation(Formulation):
     def warm_up(self) -> None:
         formula = self.new_model()
         formula.extend([[1, 2], [-1], [-2]], weights=[None, 1, 1])
-        for sense in (0, 1):
+        only_decides = self.problem and not self.problem.optimises
+        for sense in (0,) if only_decides else (0, 1):
             self.load(formula, sense, Budget()).solve(Progress())
 
     def check_parameter(self, key: str, value: Any) -> None:
@@ -74,11 +77,11 @@ class MaxSatFormulation(Formulation):
                 raise unknown("PySAT solver", str(value), [max(n, key=len) for n in solvers])
             if key != "solver" and not (isinstance(value, int) and value >= 0):
                 raise InputError(f"{key} is a switch or a count, not {value!r}")
+        if name := self.given.get("solver"):
+            self.require_usable(name)
 
     def new_model(self) -> WCNF:
-        from pysat.formula import WCNF
-
-        return WCNF()
+        return _formula_class()()
 
     def require_sound(self, model: WCNF, instance: Problem) -> None:
         for weight in set(model.wght):
@@ -86,8 +89,8 @@ class MaxSatFormulation(Formulation):
                 raise InvalidModel(f"a weight must be a positive whole number, not {weight}")
         for clauses in (model.hard, model.soft):  # which the function may have added to directly
             for i, clause in enumerate(clauses):
-                if set(map(type, clause)) - {int} or 0 in clause:
-                    clauses[i] = _literals(clause)
+                if type(clause) is not list or set(map(type, clause)) - {int} or 0 in clause:
+                    clauses[i] = _literals(list(clause))
             model.nv = max(int(model.nv), *(max(map(abs, c), default=0) for c in clauses), 0)
 
     def size(self, model: WCNF) -> Size:
@@ -134,6 +137,19 @@ class MaxSatFormulation(Formulation):
             lines = [["h", *clause, 0] for clause in model.hard]
             lines += [[int(w), *c, 0] for w, c in zip(model.wght, model.soft, strict=True)]
         return Export("".join(" ".join(map(str, line)) + "\n" for line in lines).encode())
+
+
+@functools.cache
+def _formula_class() -> type[WCNF]:
+    from pysat.formula import WCNF
+
+    class Formula(WCNF):
+        def append(self, clause: Iterable[int], weight: int | None = None) -> None:
+            """PySAT would use up a generator before it keeps it, and take weight 0 for hard."""
+            if weight != 0:
+                super().append(list(clause), weight)
+
+    return Formula
 
 
 def _hold_cost(formula: WCNF, sense: int, low: int, high: int) -> None:

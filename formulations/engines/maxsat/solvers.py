@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 from formulations.engines.interface import InvalidModel, Lookup, Progress, Response, Solution
 from formulations.engines.listing import ExcludingSearch
 from formulations.engines.polling import polling
-from problems import Budget
+from problems import Budget, Skip
 
 if TYPE_CHECKING:
     from pysat.formula import WCNF
@@ -19,6 +19,7 @@ RC2_SETTINGS = {"solver": "glucose4", "adapt": True, "exhaust": True, "minz": Tr
 _CADICAL = "cadical195"
 _CONFLICTS_A_CALL = 10_000  # CaDiCaL cannot be interrupted, so it is asked for so many at a time
 _PROOF_SHARE = 0.9
+_TAUTOLOGY = (1, -1)  # MapleSAT crashes on a formula with no variable
 
 
 def truth(literal: Any, lookup: Lookup) -> bool:
@@ -39,7 +40,7 @@ class SatSearch(ExcludingSearch):
         self._oracle = Solver(name=self._name)
         if self._name == _CADICAL:
             self._oracle.configure({"seed": budget.seed})
-        for clause in clauses:
+        for clause in (_TAUTOLOGY, *clauses):
             self._oracle.add_clause(clause)
 
     def prefer(self, literals: list[int]) -> None:
@@ -57,6 +58,8 @@ class SatSearch(ExcludingSearch):
         return Response("optimal", solver=_solution(self._oracle.get_model()))
 
     def exclude(self, values: Mapping[int, Any], cost: int | None) -> None:
+        if self._name.startswith(("kissat", "ks")):  # it would crash
+            raise Skip("Kissat solves a formula only once, so it cannot count")
         self._oracle.add_clause(_blocking(values))
 
     def close(self) -> dict[str, Any]:
@@ -95,6 +98,7 @@ class Rc2Search(ExcludingSearch):
             if clause:
                 own.append(clause, weight)
         self._is_empty = len(own.hard) < len(formula.hard)
+        own.append(_TAUTOLOGY)
         self._rc2 = (RC2Stratified if len(set(own.wght)) > 1 else RC2)(own, **self._parameters)
         self._call = self._rc2.oracle.solve_limited
         self._rc2.oracle.solve_limited = self._watched

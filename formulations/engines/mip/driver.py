@@ -20,21 +20,20 @@ from formulations.engines.interface import (
 )
 from formulations.engines.mip import programs
 from formulations.engines.mip.files import lp_text, mps_text
-from formulations.engines.mip.scip import ScipSearch, require_valid
+from formulations.engines.mip.scip import SAFE_MAGNITUDE, ScipSearch, require_valid
 from problems import Budget, Problem, Skip
 from problems.errors import unknown
 
 if TYPE_CHECKING:
     from ortools.linear_solver.python.model_builder import Model
 
-_SAFE_TOTAL = 10**7  # SCIP's tolerance is relative. On such sums it stays well below one unit.
 _BRIEF_SEARCH = 0.1  # seconds
 
 
 def unsafe_total(total: int, what: str) -> str | None:
     """A reason to skip if numbers of this total size are not told apart in floating point."""
-    if total > _SAFE_TOTAL:
-        return f"the {what} add up to more than {_SAFE_TOTAL:,}, too much for floating point"
+    if total > SAFE_MAGNITUDE:
+        return f"the {what} add up to more than {SAFE_MAGNITUDE:,}, too much for floating point"
     return None
 
 

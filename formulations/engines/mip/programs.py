@@ -81,6 +81,28 @@ def holds(model: Model, values: Sequence[float]) -> bool:
     return True
 
 
+def magnitude(model: Model, values: Sequence[float] | None) -> float:
+    """The largest coefficient, or sum of terms in size, at these values or else at the least ones.
+
+    Wide bounds do no harm, so what counts of a bound is how far it keeps a value from zero.
+    """
+    variables = model.export_to_proto().variable
+    sizes = [abs(value) for value in values] if values else list(map(_least_size, variables))
+    objective = costs(model)
+    sums: list[tuple[Any, Any, float]] = [(objective, objective.values(), 0)]
+    sums += [(row.var_index, row.coefficient, _least_size(row)) for row, _ in rows(model)]
+    largest = max(sizes, default=0.0)
+    for indices, weights, least in sums:
+        total = sum(abs(weight) * sizes[i] for i, weight in zip(indices, weights, strict=True))
+        largest = max(largest, total, least, *map(abs, weights))
+    return largest
+
+
+def _least_size(bounded: Any) -> float:
+    low, high = bounded.lower_bound, bounded.upper_bound
+    return max(low, -high, 0) if low <= high else 0
+
+
 def relaxation(model: Model, budget: Budget) -> float | None:
     """The optimum without integrality and indicator constraints, if there is one in time."""
     from ortools.linear_solver import linear_solver_pb2 as messages

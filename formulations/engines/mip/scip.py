@@ -15,7 +15,8 @@ from problems.errors import MethodFailed
 if TYPE_CHECKING:
     from ortools.linear_solver.python.model_builder import Model
 
-_TOLERANCE = 1e-8
+TOLERANCE = 1e-8
+SAFE_MAGNITUDE = 10**7  # the tolerance is relative, and on such sums it stays well below one unit
 _INFINITY = 1e19  # SCIP's is 1e20
 _LONGEST_REASON = 300  # characters: OR-Tools quotes a whole constraint
 
@@ -29,7 +30,7 @@ class ScipSearch(ExcludingSearch):
         self._parameters = {
             "limits/gap": 0,
             "limits/absgap": 0,
-            "numerics/feastol": _TOLERANCE,
+            "numerics/feastol": TOLERANCE,
             "randomization/randomseedshift": budget.seed,
             "misc/catchctrlc": False,
             **parameters,
@@ -48,7 +49,7 @@ class ScipSearch(ExcludingSearch):
             solver, status = self._run(self._model, optimise=False)
             status = solver.UNBOUNDED if status in (solver.OPTIMAL, solver.FEASIBLE) else status
         if status == solver.INFEASIBLE:
-            return Response("infeasible")
+            return self._trusted(Response("infeasible"), None)
         if status == solver.UNBOUNDED:
             raise InvalidModel("the model is unbounded: its objective has no best value")
         # SCIP's clock is its own, so allow for a difference. With no solution it gives no bound.
@@ -110,7 +111,7 @@ class ScipSearch(ExcludingSearch):
             raise Skip("SCIP's solution holds only within its floating-point tolerance")
         solution = Solution(programs.evaluate, values.__getitem__)
         if not self._sense:
-            return Response("optimal", solver=solution)
+            return self._trusted(Response("optimal", solver=solution), values)
         total = sum(weight * values[index] for index, weight in self._costs.items())
         cost = programs.denoised(self._sense * (total + self._model.objective_offset))
         bound = self._sense * solver.Objective().BestBound()
@@ -119,7 +120,10 @@ class ScipSearch(ExcludingSearch):
                 f"the objective takes the value {self._sense * cost:g}, and no whole number near "
                 "it; a problem's objective is whole"
             )
-        return Response.bracketed(math.ceil(cost), _whole(bound), solution)
+        return self._trusted(Response.bracketed(math.ceil(cost), _whole(bound), solution), values)
+
+    def _trusted(self, response: Response, values: list[float] | None) -> Response:
+        return self.trusted(response, programs.magnitude(self._model, values), SAFE_MAGNITUDE)
 
 
 def require_valid(parameters: Mapping[str, Any]) -> None:
@@ -153,4 +157,4 @@ def _text(parameters: Mapping[str, Any]) -> str:
 
 def _whole(bound: float) -> int | None:
     """The bound rounded up, short of what might be noise: 9.9999999 and 10.0000001 both give 10."""
-    return math.ceil(bound - 1e-4 - _TOLERANCE * abs(bound)) if abs(bound) < _INFINITY else None
+    return math.ceil(bound - 1e-4 - TOLERANCE * abs(bound)) if abs(bound) < _INFINITY else None
