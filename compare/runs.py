@@ -100,6 +100,8 @@ class Run:
     lines: tuple[int, int] | None = field(default=None, repr=False)
     # Seconds that the worker spent before this run on compiling, or loading compiled code.
     compiling: float = field(default=0.0, repr=False)
+    # In a study, what its worker has loaded and read: see `compare.workers.inputs`.
+    inputs: Mapping[str, str] = field(default_factory=dict, repr=False)
     instance: Problem | None = field(default=None, repr=False)
     # The trace, under the name of its stored column: (seconds, new incumbent, new bound).
     course: tuple[tuple[float, int | None, int | None], ...] = field(default=(), repr=False)

@@ -57,11 +57,14 @@ class Judgement:
 
 
 class Finding:
-    """What a study's distinct claims on one instance show, while so many runs are missing."""
+    """What a study's distinct claims on one instance show, while so many runs are missing.
 
-    def __init__(self, claims: Sequence[Run], missing: int = 0) -> None:
-        self.claims = claims
-        self._judgement = judged = judge(claims, range(len(claims)))
+    `known` are claims from outside the study, which owe no proof.
+    """
+
+    def __init__(self, runs: Sequence[Run], missing: int = 0, known: Sequence[Run] = ()) -> None:
+        self.claims = claims = [*runs, *known]
+        self._judgement = judged = judge(claims, range(len(runs)))
         self.verdict, self.reason = judged.verdict, judged.reason
         if missing and self.verdict in ("agree", "inconclusive"):
             self.verdict, self.reason = "inconclusive", f"{counted(missing, 'run')} missing"

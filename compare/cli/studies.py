@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 
 _INSTEAD = "For each run, instead of what the study says."
 _KEEP = "Count this method's stored runs although code has changed. Repeat it, or use *."
+_REDO = "Run this method again although nothing is known to have changed. Likewise."
 
 
 def bench(
@@ -37,6 +38,7 @@ def bench(
         int | None, Option("--workers", metavar="N", help="CP-SAT's search threads, likewise.")
     ] = None,
     keep: Annotated[list[str] | None, Option("--keep", metavar="NAME", help=_KEEP)] = None,
+    redo: Annotated[list[str] | None, Option("--redo", metavar="NAME", help=_REDO)] = None,
     json: Json = False,
 ) -> None:
     """Run a study, or what is still missing of it.
@@ -51,9 +53,12 @@ def bench(
     given = {"time_limit": time_limit, "memory_limit": memory_limit, "workers": workers}
     overrides = {key: value for key, value in given.items() if value is not None}
     try:
-        results, ran = complete(read_study(study, overrides), db, jobs, scheduler, keep or ())
+        results, ran = complete(
+            read_study(study, overrides), db, jobs, scheduler, keep or (), redo or ()
+        )
     except KeyboardInterrupt:
-        note("Interrupted. Finished runs are stored, and the same command does the rest.")
+        command = "the same command without --redo" if redo else "the same command"
+        note(f"Interrupted. Finished runs are stored, and {command} does the rest.")
         raise
     note(f"{ran:,} runs done now; {len(results.distinct_runs) - ran:,} were already in {db}.")
     if json:
@@ -71,8 +76,9 @@ def report(
         Path | None, Option("--out", metavar="DIR", help="Write a page, figures and tables here.")
     ] = None,
     format: Annotated[
-        str, Option("--format", metavar="NAME", help="What to print: table, or csv for every run.")
-    ] = "table",
+        str | None,
+        Option("--format", metavar="NAME", help="What to print: table, or csv for every run."),
+    ] = None,
     against: Annotated[
         Path | None, Option("--against", metavar="OLD", help="Show what changed since this store.")
     ] = None,
@@ -82,23 +88,24 @@ def report(
     from compare.studies.analysis.measures import measure
     from compare.studies.analysis.results import Results, read_results
     from compare.studies.report import formats, rows
+    from compare.studies.report.public import read_public_store
     from compare.studies.store.records import read_store
     from problems.errors import InputError, unknown
 
-    if format not in ("table", "csv"):
+    if format not in (None, "table", "csv"):
         raise unknown("format", format, ("table", "csv"))
-    if json and format == "csv":
-        raise InputError("choose --json or --format csv, not both")
+    if json and format:
+        raise InputError(f"choose --json or --format {format}, not both")
     if against and not out and (json or format == "csv"):
         raise InputError("--against shows in the tables or under --out, not in a list of runs")
     old = read_results(against) if against else None
-    with read_store(db) as store:
+    if out:
+        from compare.studies.report.reporting import write_report
+
+        note(f"Wrote {write_report(db, out, against=against)}")
+    with (read_public_store if format == "csv" else read_store)(db) as store:
         results = Results(store)
         measures = measure(results, store)
-        if out:
-            from compare.studies.report.reporting import write
-
-            note(f"Wrote {write(results, measures, store, out, old)}")
         if json:
             _show_json(results, store)
     if format == "csv":

@@ -37,6 +37,7 @@ class Spec(ABC):
 
     name: str
     settings: tuple[tuple[str, Any], ...] = ()
+    is_recorded: bool = False  # whether its worker logs what it loads and reads
 
     @property
     def declares(self) -> bool:
@@ -62,6 +63,11 @@ class Spec(ABC):
     def fingerprint(self) -> str:
         """Changes when the user's code behind the name does; empty for the catalogue's."""
         return ""
+
+    @property
+    def home(self) -> Path:
+        """The folder that its files move with."""
+        return Path(os.sep)
 
     @property
     def files(self) -> list[Path]:
@@ -119,6 +125,10 @@ class PluginFile(Spec):
     @cached_property
     def fingerprint(self) -> str:
         return _digest(self.file.source, *(source for _, source in self.file.helpers))
+
+    @property
+    def home(self) -> Path:
+        return Path(self.file.path).parent
 
     @property
     def files(self) -> list[Path]:
@@ -182,6 +192,10 @@ class Command(Spec):
     def files(self) -> list[Path]:
         named = (Path(self.folder, word) for word in self.words)
         return list(filter(os.path.isfile, named))
+
+    @property
+    def home(self) -> Path:
+        return Path(self.folder)
 
     def load(self, problem: type[Problem]) -> dict[str, Method]:
         return {self.name: Program.running(self.words, self.folder, self.format)}

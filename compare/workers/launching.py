@@ -9,6 +9,7 @@ import tempfile
 from pathlib import Path
 from typing import IO, NamedTuple
 
+LOG_VARIABLE = "SOLVETWICE_INPUTS"  # names the log of a worker that is recorded
 _STATUS_BYTES = 2**14  # enough for a `Status`
 _BOOT = (
     "import json, sys; sys.path[:] = json.loads(sys.argv[1]);"
@@ -32,14 +33,14 @@ os.register_at_fork(after_in_child=_early.clear)
 
 def launch_early() -> None:
     """The first worker for the catalogue. It imports numba while it waits."""
-    _early.append(_started(preloads=True))
+    _early.append(started(environment(), preloads=True))
 
 
 def launch(for_catalogue: bool) -> Launched:
-    return _early.pop() if for_catalogue and _early else _started(preloads=False)
+    return _early.pop() if for_catalogue and _early else started(environment())
 
 
-def _started(preloads: bool) -> Launched:
+def started(variables: dict[str, str], preloads: bool = False) -> Launched:
     channel, theirs = socket.socketpair()
     their_lifeline, lifeline = os.pipe()
     dump = tempfile.TemporaryFile(mode="a+b", buffering=0)  # noqa: SIM115
@@ -53,7 +54,7 @@ def _started(preloads: bool) -> Launched:
         stdout=2,  # standard output is for results alone
         pass_fds=descriptors,
         start_new_session=True,  # out of Ctrl-C's reach, and a group that can be killed whole
-        env=environment(),
+        env=variables,
         cwd=folder(),
     )
     theirs.close()

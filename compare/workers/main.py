@@ -19,6 +19,7 @@ def main(channel_fd: int, lifeline_fd: int, dump_fd: int, status_fd: int, preloa
     sys.stdout = sys.stderr  # descriptor 1 is already the parent's standard error
 
     from compare.workers import wire
+    from compare.workers.launching import LOG_VARIABLE
     from compare.workers.performer import Performer
     from compare.workers.status import Status
     from problems import InputError
@@ -26,6 +27,8 @@ def main(channel_fd: int, lifeline_fd: int, dump_fd: int, status_fd: int, preloa
     if preloads:
         with contextlib.suppress(ImportError):  # it is raised again where it can be reported
             import_module("numba")
+    if log := os.environ.get(LOG_VARIABLE):
+        os.truncate(log, 0)  # starting a worker is no part of any method
     channel = wire.Channel(channel_fd)
     performer = Performer(channel, Status.in_file(status_fd))
     with contextlib.suppress(EOFError, ConnectionError):

@@ -8,13 +8,13 @@ from pathlib import Path
 from typing import Any
 
 from compare.methods import specs
-from compare.methods.specs import Catalogued, MethodLike, Spec
+from compare.methods.specs import MethodLike, Spec
 from compare.runs import Limits
 from compare.workers.jobs import Job, Load, Reply, Unfinished
-from compare.workers.supervisor import Worker
+from compare.workers.supervisor import Worker, kind_for
 from problems import InputError, Problem
 
-_MOST_RESERVED = 16
+_MOST_RESERVED = max(16, 4 * (os.cpu_count() or 1))
 
 _lock = threading.RLock()
 _idle: list[Worker] = []
@@ -46,7 +46,7 @@ def execute(job: Job[Reply]) -> Reply:
 
 def stream(job: Job[Reply]) -> Generator[Any, None, Reply]:
     """Yield any solutions that the job streams, and return its reply."""
-    worker = _take(job.owner, isinstance(job.spec, Catalogued))
+    worker = _take(job.owner, job.spec)
     try:
         run, product = yield from worker.perform(job)
     finally:
@@ -73,20 +73,18 @@ def shutdown() -> None:
             _idle.pop().close()
 
 
-def _take(owner: Hashable, for_catalogue: bool) -> Worker:
-    """A worker that this owner has reserved, or else the free one that was used last.
-
-    Users' code never shares a worker with the catalogue: it cannot tamper with what it is checked
-    against, and killing it costs no warm kernels.
-    """
+def _take(owner: Hashable, spec: Spec) -> Worker:
+    """A worker that this owner has reserved, or else the free one that was used last."""
     with _lock:
         reserved = [worker for worker in _idle if worker.owner is not None]
-        for worker in [w for w in _idle if not w.alive or w in reserved[:-_MOST_RESERVED]]:
+        alike = [worker for worker in _idle if worker.kind == kind_for(spec)]
+        fit = [w for w in alike if w.owner is None] + [w for w in alike if w.owner == owner]
+        spent = {*reserved[:-_MOST_RESERVED], *(w for w in fit if w.is_stale_for(spec))}
+        for worker in [w for w in _idle if not w.alive or w in spent]:
             _idle.remove(worker)
             worker.close()
-        fit = [w for w in _idle if w.owner is None and w.for_catalogue == for_catalogue]
-        fit += [w for w in _idle if w.owner == owner]
-        worker = fit[-1] if fit else Worker(for_catalogue)
+        fit = [worker for worker in fit if worker in _idle]
+        worker = fit[-1] if fit else Worker(spec)
         if fit:
             _idle.remove(worker)
         _busy.add(worker)

@@ -17,10 +17,12 @@ from compare import runs
 from compare.methods.plugins.pickling import dumps
 from compare.methods.plugins.user_code import place_in_dump
 from compare.methods.programs import ending
-from compare.runs import Run
+from compare.methods.specs import Catalogued, Spec
+from compare.runs import Run, amended
 from compare.workers import wire
+from compare.workers.inputs import Record, changed
 from compare.workers.jobs import Job
-from compare.workers.launching import environment, folder, launch
+from compare.workers.launching import environment, folder, launch, started
 from compare.workers.status import Phase, Status
 from compare.workers.system import kill_descendants
 from compare.workers.watch import POLL_SECONDS, Watch
@@ -30,12 +32,23 @@ from problems.hooks import unpacked
 IMPORT_SECONDS = 15.0  # for a plug-in to load, unless the time limit is longer
 
 
+def kind_for(spec: Spec) -> str:
+    """Users' code never shares a worker with the catalogue: it cannot tamper with what it is
+    checked against, and killing it costs no warm kernels."""
+    side = "catalogue" if isinstance(spec, Catalogued) else "user"
+    return f"recorded {side}" if spec.is_recorded else side
+
+
 class Worker:
     """A fresh interpreter, never a fork, so that scripts need no `__main__` guard."""
 
-    def __init__(self, for_catalogue: bool) -> None:
-        self.for_catalogue = for_catalogue
-        self._popen, self._channel, self._lifeline, self._dump, shared = launch(for_catalogue)
+    def __init__(self, spec: Spec) -> None:
+        self.kind = kind_for(spec)
+        self._record = Record() if spec.is_recorded else None
+        launched = (
+            started(self._environment()) if self._record else launch(self.kind == "catalogue")
+        )
+        self._popen, self._channel, self._lifeline, self._dump, shared = launched
         with shared:
             self._status = Status.in_file(shared.fileno())
         self._process = psutil.Process(self._popen.pid)
@@ -48,6 +61,10 @@ class Worker:
     @property
     def alive(self) -> bool:
         return self._popen.poll() is None
+
+    def is_stale_for(self, spec: Spec) -> bool:
+        """Whether something that it has read, and may still hold, has changed."""
+        return bool(self._record and changed(self._record.inputs, spec))
 
     def kill(self) -> None:
         """End the worker and all that it started. Safe from any thread."""
@@ -62,6 +79,8 @@ class Worker:
         self._channel.close()
         self._dump.close()
         os.close(self._lifeline)
+        if self._record:
+            self._record.close()
 
     def reserve(self, owner: Hashable) -> None:
         """Freeze what a plug-in has left running, so that it takes no time from other methods."""
@@ -71,15 +90,28 @@ class Worker:
     def perform(self, job: Job[Any]) -> Generator[Any, None, tuple[Run, Any]]:
         """Yield any solutions that the job streams, and return its run and its product."""
         pickled = dumps(
-            job if self.for_catalogue else replace(job, world=(folder(), environment())),
+            job
+            if self.kind == "catalogue"
+            else replace(job, world=(folder(), self._environment())),
             job.problem,
         )
         self._status.reset(job.spec.label)
         self.reusable, self._incumbent = False, None
         if self.owner is not None:
             self._signal_group(signal.SIGCONT)
-        run, product = yield from self._supervised(job, pickled)
-        return job.salvage(run, self._status.value, self._status.bound, self._incumbent), product
+        began = time.time_ns()
+        try:
+            run, product = yield from self._supervised(job, pickled)
+        finally:
+            if self._record:
+                self._record.update(job.spec, began)
+                if self._record.is_one_methods:
+                    self.reserve(job.owner)
+        run = job.salvage(run, self._status.value, self._status.bound, self._incumbent)
+        return amended(run, inputs=dict(self._record.inputs)) if self._record else run, product
+
+    def _environment(self) -> dict[str, str]:
+        return self._record.added_to(environment()) if self._record else environment()
 
     def _supervised(self, job: Job[Any], pickled: bytes) -> Generator[Any, None, tuple[Run, Any]]:
         watch = Watch(self._process, self._status, job.limits, IMPORT_SECONDS)

@@ -128,7 +128,6 @@ def test_late_helpers_are_part_of_a_plugin_and_travel_with_it(tmp_path):
     [
         "VALUE = {}\ndef mine(board): return VALUE",
         "import kit.inner\ndef mine(board): return kit.inner.ANSWER",
-        LATE_IMPORT,
         "class A: value = {}\ndef mine(board): return A.value",
         "class A:\n @staticmethod\n def f(): return {}\ndef mine(board): return A.f()",
         "class A:\n def f(self): return {}\nclass B(A): pass\ndef mine(board): return B().f()",

@@ -43,7 +43,7 @@ ARGUMENTS = {
     "compare.solutions": f"instance method * {LIMITS}",
     "compare.crosscheck": f"instances methods * rules counts {LIMITS} workers seed shrink_time "
     "search_time jobs",
-    "compare.bench": "study db * jobs scheduler keep",
+    "compare.bench": "study db * jobs scheduler keep redo",
     "compare.load_results": "db * superseded",
     "compare.write_report": "db out * against",
 }
@@ -61,7 +61,7 @@ FLAGS = {
     "methods": "--json",
     "export": f"{BOARD} {RUN} --seed --out -o",
     "audit": "--boards --seed --time-limit --json",
-    "bench": "--db --jobs -j --scheduler --time-limit --memory-limit --workers --keep --json",
+    "bench": "--db --jobs -j --scheduler --time-limit --memory-limit --workers --keep --redo --json",
     "report": "--out --format --against --json",
 }
 METHODS = {

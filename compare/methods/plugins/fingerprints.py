@@ -2,7 +2,6 @@
 
 import copyreg
 import dataclasses
-import dis
 import enum
 import functools
 import hashlib
@@ -10,7 +9,6 @@ import inspect
 import os
 from collections.abc import Iterator
 from itertools import chain
-from pathlib import Path
 from types import (
     BuiltinMethodType,
     CellType,
@@ -22,7 +20,6 @@ from types import (
 )
 from typing import Any
 
-from compare.methods.plugins.imports import imported_by
 from compare.methods.plugins.user_code import is_users_module, module_of
 
 _ATOMS = frozenset({str, bytes, int, float, complex, bool, type(None)})
@@ -125,7 +122,7 @@ def _function_parts(function: FunctionType) -> list[Any]:
         return [*_title(function), *(bound if "<locals>" in function.__qualname__ else ())]
     code, scope = function.__code__, function.__globals__
     used = [scope[name] for name in _names(code) if name in scope]
-    return [code, *bound, vars(function), *used, *_imported_within(code)]
+    return [code, *bound, vars(function), *used]
 
 
 def _method_parts(method: Any) -> list[Any]:
@@ -184,17 +181,6 @@ def _members(holder: type | ModuleType) -> list[Any]:
     """Code and data by name, but not Python's own bookkeeping."""
     items = vars(holder).items()
     return [(k, v) for k, v in items if isinstance(v, FunctionType) or not k.startswith("__")]
-
-
-def _imported_within(code: CodeType) -> list[str]:
-    """The source of the user's modules that a function imports only when it is called."""
-    steps = dis.get_instructions(code)
-    modules = [step.argval for step in steps if step.opname == "IMPORT_NAME" and step.argval]
-    statements = "".join(
-        f"from {m} import {n.split('.')[0]}\n" for m in modules for n in code.co_names if n
-    )
-    helpers = imported_by(statements.encode(), Path(code.co_filename).parent)
-    return [source.decode(errors="replace") for _, source in helpers]
 
 
 def _names(code: CodeType) -> list[str]:

@@ -52,13 +52,11 @@ def measure(results: Results, store: Store) -> Measures:
 
 
 def _best_values(results: Results) -> dict[Hashable, int]:
-    """The optimum, or the best checked value. A superseded run counts only with the latter."""
+    """The optimum, or the best checked value."""
     known: list[tuple[Hashable, Run, int | None]] = []
     for question, finding in results.findings.items():
         known += [(question, claim, claim.checked) for claim in finding.claims]
         known += [(question, claim, claim.value) for claim in finding.standing if claim.proved]
-    old = zip(results.questions(results.superseded, "setup"), results.superseded.claim, strict=True)
-    known += [(question, claim, claim.checked) for question, claim in old]
     best: dict[Hashable, int] = {}
     for question, claim, value in known:
         if value is not None:

@@ -2,7 +2,8 @@
 
 import functools
 from collections import Counter, defaultdict
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterator
+from typing import Any
 
 from pandas import DataFrame
 
@@ -24,7 +25,8 @@ class Results:
     - `run_flag`: whether this run is refuted or disputed, and `flag` the same for its method;
     - `ending`: how it ended, as one of `suites.ENDINGS`.
 
-    A run that is kept has an earlier `setup` than its `planned_setup`.
+    A run that is kept has an earlier `setup` than its `planned_setup`. `earlier` has, by question,
+    the superseded run with the best solution: it is a solution whichever code found it.
     """
 
     def __init__(self, store: Store) -> None:
@@ -37,7 +39,8 @@ class Results:
             ["instance_id", "planned_setup", "seed"]
         )
         questions = self.questions(runs)
-        self.findings = _findings(questions, list(runs.claim), self.questions(self.missing))
+        self.earlier = self._earlier_solutions()
+        self.findings = self._findings(questions)
         runs["finding"] = [self.findings[question] for question in questions]
         runs["run_flag"] = list(map(Finding.flag, runs.finding, runs.claim))
         flags = verdicts.method_flags(
@@ -55,6 +58,46 @@ class Results:
         """For each run, what it must share with another for their answers to be compared."""
         checkers = {number: each.checker for number, each in self.setups.items()}
         return list(zip(runs.instance_id, runs[setup].map(checkers), strict=True))
+
+    def doubtful_solutions(self) -> Iterator[tuple[Any, Any]]:
+        """Superseded runs whose checker may have changed, each with a run that it would refute."""
+        solved = [old for old in self.superseded.itertuples() if old.claim.checked is not None]
+        by_instance = self.runs.groupby("instance_id").indices if solved else {}
+        claims = self.runs.claim.to_numpy()
+        for old in solved:
+            rows = by_instance.get(old.instance_id, ())
+            refuted = [i for i in rows if claims[i].interval[0] > old.claim.cost]
+            if refuted and not self._is_checker_unchanged(old.setup):
+                yield old, next(self.runs.iloc[refuted[:1]].itertuples())
+
+    def _is_checker_unchanged(self, number: int) -> bool:
+        old = self.setups[number]
+        is_current = any(self.setups[n].checker == old.checker for n in self.plan.names)
+        return is_current and not old.checker_may_have_inputs
+
+    def _earlier_solutions(self) -> dict[Hashable, Any]:
+        trusted = {n for n in set(self.superseded.setup) if self._is_checker_unchanged(n)}
+        checkers = {self.setups[n].problem: self.setups[n].checker for n in self.plan.names}
+        best = {}
+        for old in sorted(self.superseded.itertuples(), key=lambda run: -run.claim.cost):
+            setup = self.setups[old.setup]
+            if old.id in self.plan.rechecked:
+                best[old.instance_id, checkers[setup.problem]] = old
+            elif old.setup in trusted and old.claim.checked is not None:
+                best[old.instance_id, setup.checker] = old
+        return {q: old._replace(claim=_as_solution(old.claim)) for q, old in best.items()}
+
+    def _findings(self, questions: list[Hashable]) -> dict[Hashable, Finding]:
+        distinct: dict[Hashable, dict[Run, None]] = defaultdict(dict)
+        for question, claim in zip(questions, self.runs.claim, strict=True):
+            distinct[question][claim] = None
+        missing = Counter(self.questions(self.missing))
+        earlier = {question: (old.claim,) for question, old in self.earlier.items()}
+        judged = functools.cache(Finding)  # many instances have the very same claims
+        return {
+            q: judged(tuple(distinct[q]), missing[q], earlier.get(q, ()))
+            for q in [*distinct, *missing]
+        }
 
     @property
     def verdict(self) -> Verdict:
@@ -104,15 +147,12 @@ def _planned(plan: Plan, store: Store) -> DataFrame:
     return DataFrame(rows, columns=["suite", *of_member, "method", "planned_setup", "seed", "id"])
 
 
-def _findings(
-    questions: list[Hashable], claims: list[Run], unanswered: list[Hashable]
-) -> dict[Hashable, Finding]:
-    distinct: dict[Hashable, dict[Run, None]] = defaultdict(dict)
-    for question, claim in zip(questions, claims, strict=True):
-        distinct[question][claim] = None
-    missing = Counter(unanswered)
-    judged = functools.cache(Finding)  # many instances have the very same claims
-    return {q: judged(tuple(distinct[q]), missing[q]) for q in [*distinct, *missing]}
+@functools.lru_cache(maxsize=4096)
+def _as_solution(claim: Run) -> Run:
+    """Of a superseded run, only what the checker saw is believed."""
+    value = None if claim.value is None and not claim.checked else claim.checked
+    name = f"an earlier run of {claim.method}"
+    return Run(name, "feasible", value, checked=claim.checked, sense=claim.sense)
 
 
 def _aliases(setup: Setup, claim: Run) -> set[Hashable]:

@@ -23,17 +23,17 @@ _MOST_DRAWN = 1024  # cells or nodes
 
 
 class Suspect(NamedTuple):
-    """A flagged run and the one that speaks best against it, as rows of `Results.runs`."""
+    """A flagged run and the one that speaks best against it, as rows of `Results`."""
 
     problem: str
     run: Any
-    rival: Any | None
+    rival: Any
 
     @property
     def methods(self) -> list[str]:
         """Its own name, and its rival's if that is in the same suite."""
-        rows = [self.run, self.rival]
-        return list(dict.fromkeys(r.method for r in rows if r and r.suite == self.run.suite))
+        rows = [r for r in (self.run, self.rival) if getattr(r, "suite", None) == self.run.suite]
+        return list(dict.fromkeys(row.method for row in rows))
 
     @property
     def heading(self) -> str:
@@ -80,7 +80,8 @@ def suspects(results: Results) -> Iterator[Suspect]:
         rival = min(rivals, key=lambda row: row.suite != run.suite, default=None)
         if rival and rival.run_flag == "disputed":  # one instance shows both
             seen.add((problem, claim.identity))
-        yield Suspect(problem, run, rival)
+        earlier = results.earlier.get((run.instance_id, results.setups[run.planned_setup].checker))
+        yield Suspect(problem, run, earlier if earlier and earlier.claim is claim else rival)
 
 
 def panels(instance: Problem | None, runs: Sequence[Run]) -> list[Any]:

@@ -8,8 +8,8 @@ from itertools import islice, product
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from compare.studies.plan.methods import unused
 from compare.studies.plan.section import Section
+from compare.studies.store.naming import unused
 from problems import Problem
 from problems.arguments import integer
 from problems.errors import brief
@@ -56,6 +56,9 @@ class Instances:
         self._families, self._sizes = section.items("family", [None]), section.items("sizes")
         if not self._sizes and (key := next((k for k in _GENERATOR if k in section.fields), None)):
             raise section.error(key, f"{key} is for generated instances, which need sizes too")
+        for_files = (k for k in ("format", *_READING) if k not in problem.known_options)
+        if not self._files and (key := next((k for k in for_files if k in section.fields), None)):
+            raise section.error(key, f"{key} says how to read files, and the suite has none")
         if not (self._files or self._given or self._sizes):
             cause = "the suite has no instances: give files, or a family and sizes"
             raise section.error("files", cause)

@@ -1,15 +1,16 @@
 """A suite's methods: from the entries of a study file, and found again by name."""
 
 import math
-import re
-from collections.abc import Container, Mapping
+from collections.abc import Mapping
 from dataclasses import replace
-from itertools import count, product
+from itertools import product
 from pathlib import Path
 from typing import Any
 
-from compare.methods.specs import PluginFile, Spec, parse_setting
+from compare import catalogue
+from compare.methods.specs import Catalogued, Spec, parse
 from compare.studies.plan.section import listed
+from compare.studies.store.naming import matching, unused
 from compare.studies.store.records import Grid
 from compare.workers.pool import prepare
 from problems import InputError, Problem
@@ -18,7 +19,6 @@ from problems.files.documents import require_keys
 from problems.limits import require_at_most
 
 _MOST_POINTS = 1000
-_WITH_SETTINGS = re.compile(r"(.*?)(?:\[([^\[\]]*=[^\[\]]*)\])?", re.S)
 
 
 def read_methods(
@@ -29,7 +29,9 @@ def read_methods(
     grids: dict[str, Grid] = {}
     for entry in entries:
         method, name, axes = _parts(entry)
-        base = prepare(method, problem, folder)
+        base = parse(method, folder)
+        is_ours = isinstance(base, Catalogued) and problem in catalogue.PROBLEMS.values()
+        base = prepare(replace(base, is_recorded=not is_ours), problem)
         known = len(methods)
         for point in product(*axes.values()):
             settings = dict(zip(axes, point, strict=True))
@@ -51,39 +53,15 @@ def count_methods(entries: list[Any]) -> int:
     return sum(math.prod(map(len, axes.values())) for _, _, axes in map(_parts, entries))
 
 
-def matching(wanted: str, methods: Mapping[str, Spec]) -> list[str]:
-    """The methods that a user's name covers.
-
-    It may leave out a plug-in's file and any of the settings, and `*` stands for any text.
-    """
-    stem, settings = _split(wanted)
-    pattern = re.compile(".*".join(map(re.escape, stem.split("*"))), re.S)
-
-    def is_covered(name: str, spec: Spec) -> bool:
-        stems = [_split(name)[0], spec.name]
-        if isinstance(spec, PluginFile):
-            stems.append(spec.attribute)
-        is_named = any(map(pattern.fullmatch, stems))
-        return is_named and all(setting in spec.settings for setting in settings)
-
-    return [name for name, spec in methods.items() if name == wanted or is_covered(name, spec)]
+def labels(methods: Mapping[str, Spec]) -> dict[str, str]:
+    return {name: spec.label for name, spec in methods.items()}
 
 
 def only_match(wanted: str, methods: Mapping[str, Spec]) -> str | None:
-    found = [wanted] if wanted in methods else matching(wanted, methods)
+    found = [wanted] if wanted in methods else matching(wanted, labels(methods))
     if len(found) > 1:
         raise InputError(f"{wanted!r} may mean {found[0]} or {found[1]}; name one method")
     return found[0] if found else None
-
-
-def unused(name: str, taken: Container[str]) -> str:
-    candidates = (name if i == 1 else f"{name} #{i}" for i in count(1))
-    return next(candidate for candidate in candidates if candidate not in taken)
-
-
-def _split(name: str) -> tuple[str, list[tuple[str, Any]]]:
-    stem, inside = _WITH_SETTINGS.fullmatch(name.strip()).groups("")  # type: ignore[union-attr]
-    return stem, [parse_setting(pair) for pair in re.findall(r"[^,=]+=[^,]+", inside)]
 
 
 def _written(value: Any) -> str:

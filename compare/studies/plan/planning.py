@@ -3,7 +3,7 @@
 import json
 import logging
 import random
-from collections.abc import Container, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -30,15 +30,14 @@ class PlannedRun(NamedTuple):
     setup: Setup
 
 
-def register(study: Study, store: Store, keep: Container[reuse.Named] = ()) -> list[PlannedRun]:
+def register(study: Study, store: Store, wishes: reuse.Wishes) -> list[PlannedRun]:
     """Make this study the one that the store is about, and give the runs that it lacks."""
-    suites = [_planned(name, suite, store) for name, suite in study.suites.items()]
+    known = reuse.Setups(store, stored := store.run_ids())
+    suites = [_planned(name, study.suites[name], store, known, wishes) for name in study.suites]
     designs = {name: suite.design for name, suite in study.suites.items()}
-    plan = Plan(study.title, study.shift, suites, designs)
-    last, setups, stored = store.plan(), store.setups(), store.run_ids()
-    latest_first = dict.fromkeys([*last.names, *last.earlier, *reversed(setups)])
-    plan.earlier = [number for number in latest_first if number not in plan.names]
-    plan.kept = reuse.kept(plan, setups, keep)
+    plan, setups = Plan(study.title, study.shift, suites, designs), store.setups()
+    plan.earlier = [number for number in known.latest_first if number not in plan.names]
+    plan.kept = reuse.kept(plan, setups, wishes.keep)
     store.set_plan(plan)
     tasks = _missing(study, plan, stored, setups)
     for line in reuse.repeats(plan, setups, (task.key for task in tasks), stored):
@@ -46,14 +45,18 @@ def register(study: Study, store: Store, keep: Container[reuse.Named] = ()) -> l
     return tasks
 
 
-def _planned(name: str, suite: Suite, store: Store) -> PlannedSuite:
+def _planned(
+    name: str, suite: Suite, store: Store, known: reuse.Setups, wishes: reuse.Wishes
+) -> PlannedSuite:
     ids = store.add_instances((each.name, _stored_text(each.instance)) for each in suite.instances)
     members = [
         Member(storable(each.name) or "", each.group, size_of(each.instance), number)
         for each, number in zip(suite.instances, ids, strict=True)
     ]
     methods = {
-        method: store.add_setup(setup_of(suite.problem, spec, suite.limits))
+        method: known.number(
+            setup_of(suite.problem, spec, suite.limits), spec, (name, method) in wishes.redo
+        )
         for method, spec in suite.methods.items()
     }
     return PlannedSuite(name, members, methods, suite.seeds)

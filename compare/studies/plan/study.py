@@ -12,8 +12,9 @@ from compare import catalogue
 from compare.methods.specs import Spec, absolute, problem_named
 from compare.runs import Limits
 from compare.studies.plan.instances import KEYS, Instances, NamedInstance
-from compare.studies.plan.methods import count_methods, only_match, read_methods, unused
+from compare.studies.plan.methods import count_methods, only_match, read_methods
 from compare.studies.plan.section import MAX_RUNS, Section
+from compare.studies.store.naming import unused
 from compare.studies.store.records import Design
 from problems import InputError, Problem
 from problems.errors import brief, counted, unknown

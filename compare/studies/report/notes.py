@@ -10,7 +10,8 @@ from problems.errors import counted
 
 
 def summary(results: Results) -> Iterator[str]:
-    """The tally of verdicts, and the smallest failure of each kind in each suite."""
+    """The tally of verdicts, and in each suite the smallest failure of each kind, and of each
+    method that crashed."""
     findings = [finding for suite in results.suites for finding in suite.findings]
     tally = Counter(finding.verdict for finding in findings)
     parts = [f"{tally[verdict]:,} {verdict}" for verdict in EXIT_STATUS if tally[verdict]]
@@ -21,10 +22,13 @@ def summary(results: Results) -> Iterator[str]:
     yield line
     for suite in results.suites:
         by_size = sorted(zip(suite.members, suite.findings, strict=True), key=lambda p: p[0].size)
-        for verdict in ("wrong", "disagree", "error"):
+        for verdict in ("wrong", "disagree"):
             for member, finding in [pair for pair in by_size if pair[1].verdict == verdict][:1]:
                 reason = finding.reason.partition("\n")[0]
                 yield f"{suite.name}, {member.name}: {verdict}: {reason}"
+        crashed = suite.runs[suite.runs.ending == "crashed"].sort_values("size", kind="stable")
+        for run in crashed.drop_duplicates("method").itertuples():
+            yield f"{suite.name}, {run.instance}: error: {run.method} failed: {run.claim.note}"
 
 
 def caveats(results: Results) -> Iterator[str]:

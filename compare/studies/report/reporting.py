@@ -13,7 +13,7 @@ import jinja2
 
 from compare.studies.analysis import changes
 from compare.studies.analysis.measures import Measures, measure
-from compare.studies.analysis.results import Results, read_results
+from compare.studies.analysis.results import Results
 from compare.studies.analysis.suspects import Suspect, suspects
 from compare.studies.report import (
     canvas,
@@ -28,8 +28,9 @@ from compare.studies.report import (
     tables,
 )
 from compare.studies.report.layout import Layout, Table, laid_out, shown
+from compare.studies.report.public import read_public_store
 from compare.studies.store.database import PathLike
-from compare.studies.store.records import Store, read_store
+from compare.studies.store.records import Store
 from problems import InputError
 
 _PAGE = "index.html"
@@ -62,15 +63,18 @@ def write_report(db: PathLike, out: PathLike, *, against: PathLike | None = None
     >>> write_report("runs.db", "report").name
     'index.html'
     """
-    old = read_results(against) if against else None
-    with read_store(db) as store:
-        results = Results(store)
-        return write(results, measure(results, store), store, Path(out), old)
+    old = None
+    if against:
+        with read_public_store(against) as store:
+            old = Results(store)
+    with read_public_store(db) as store:
+        _save(_contents(store, old), Path(out))
+    return Path(out, _PAGE)
 
 
-def write(
-    results: Results, measures: Measures, store: Store, out: Path, old: Results | None
-) -> Path:
+def _contents(store: Store, old: Results | None) -> dict[str, str | bytes]:
+    results = Results(store)
+    measures = measure(results, store)
     files: dict[str, str | bytes] = {"runs.csv": _csv(*rows.flat_table(results, measures))}
     with canvas.styled():
         parts = list(_parts(results, measures, store, old))
@@ -84,8 +88,7 @@ def write(
     files[_PAGE] = _page(
         title=results.plan.title, summary=summary, notes=caveats, parts=parts, files=files
     )
-    _save(files, out)
-    return out / _PAGE
+    return files
 
 
 def _parts(

@@ -11,6 +11,7 @@ from compare.studies.analysis.results import Results
 from compare.studies.plan import planning, reuse
 from compare.studies.plan.study import Study, StudyLike, read_study
 from compare.studies.run import cluster, local
+from compare.studies.run.rechecking import with_rechecked_solutions
 from compare.studies.run.shrinking import shrink_failures
 from compare.studies.store import database
 from compare.studies.store.records import Store
@@ -35,6 +36,7 @@ def bench(
     jobs: int = 1,
     scheduler: Any = None,
     keep: str | Iterable[str] = (),
+    redo: str | Iterable[str] = (),
 ) -> Benched:
     """Do the runs of a study that its store still lacks, and commit each as it ends.
 
@@ -46,31 +48,37 @@ def bench(
         scheduler: The address of a Dask scheduler, or a Client, to do the runs there instead.
         keep: The names of methods whose stored runs count although code or software has changed
             since. The report says so.
+        redo: The names of methods to run again although nothing is known to have changed.
 
     >>> bench({"suite": [{"problem": "cut", "sizes": [3], "count": 2}]}, "runs.db")
     Benched(ran=4, reused=0, verdict='agree')
     """
     stop_if_importing()
-    results, ran = complete(read_study(study), db, jobs, scheduler, keep)
+    results, ran = complete(read_study(study), db, jobs, scheduler, keep, redo)
     return Benched(ran, len(results.distinct_runs) - ran, results.verdict)
 
 
 def complete(
-    study: Study, db: database.PathLike, jobs: int, scheduler: Any, keep: str | Iterable[str] = ()
+    study: Study,
+    db: database.PathLike,
+    jobs: int,
+    scheduler: Any,
+    keep: str | Iterable[str] = (),
+    redo: str | Iterable[str] = (),
 ) -> tuple[Results, int]:
     """The study's results, and how many of its runs had to be done for them."""
     jobs = integer(jobs, "jobs", least=1)
     if scheduler is not None and jobs > 1:
         raise InputError("jobs is for this machine; a cluster does a run on each of its threads")
-    to_keep = reuse.methods_to_keep(study, keep)
+    wishes = reuse.Wishes.of(study, keep, redo)
     with ExitStack() as stack:
         client = None if scheduler is None else stack.enter_context(cluster.connected(scheduler))
         store = Store(stack.enter_context(database.writing(db)))
-        tasks = planning.register(study, store, to_keep)
+        tasks = planning.register(study, store, wishes)
         runs = local.run(tasks, jobs) if client is None else cluster.run(tasks, client)
         with closing(runs), closing(progress(runs, len(tasks), "runs")) as finished:  # type: ignore[type-var]
             for task, run, host in finished:
                 store.add_run(task.key, run, host)
-        results = Results(store)
+        results = with_rechecked_solutions(study, store)
         shrink_failures(study, results, store)
     return results, len(tasks)

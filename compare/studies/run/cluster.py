@@ -9,12 +9,14 @@ import uuid
 from collections import Counter, deque
 from collections.abc import Iterator, Sequence
 from concurrent.futures import CancelledError
+from dataclasses import replace
 from typing import Any
 
 from compare.studies.plan.planning import PlannedRun
 from compare.studies.run import remote
 from compare.studies.run.local import Finished
 from compare.studies.store.records import RunKey
+from compare.workers.inputs import seen_from_here
 from compare.workers.pool import Cancelled
 from problems import InputError
 from problems.errors import brief
@@ -93,7 +95,7 @@ def run(tasks: Sequence[PlannedRun], client: Any) -> Finished:
                 continue
             future.release()
             attempts.clear()  # a cluster that still finishes runs is only replacing its workers
-            yield task, result, host
+            yield task, replace(result, inputs=seen_from_here(result.inputs, task.job.spec)), host
     except ImportError as error:
         raise InputError(f"every Dask worker needs solvetwice installed: {error}") from None
     except Exception as error:

@@ -17,6 +17,7 @@ from compare.workers import pool
 from compare.workers.jobs import Inspect, Solve, Unfinished
 from compare.workers.parallel import end_runs
 from formulations.engines.formulation import Formulation
+from problems.instance_json import witness_types
 
 Finished = Generator[tuple[PlannedRun, Run, dict[str, Any]], None, None]  # the last is the host
 _FROM_OUTSIDE = (-signal.SIGHUP, -signal.SIGKILL, -signal.SIGTERM)
@@ -60,7 +61,8 @@ def perform(job: Solve, cores: machine.Cores, stopped: threading.Event) -> Run:
             result = pool.execute(job)
             if result.return_code not in _FROM_OUTSIDE:
                 break
-        return _measured(job, result)
+        typed = witness_types(job.instance, result.witness)  # the stored witness is plain JSON
+        return _measured(job, replace(result, details={**result.details, **typed}))
 
 
 def _measured(job: Solve, run: Run) -> Run:

@@ -6,9 +6,11 @@ import json
 import re
 import sqlite3
 import time
+import uuid
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass, field, replace
+from itertools import product
 from typing import Any, NamedTuple
 
 from pandas import DataFrame, read_sql_query
@@ -68,6 +70,7 @@ class Plan:
 
     `designs` are by the name of the suite. `earlier` has the store's other setups, the most
     recently benched first. `kept` gives, for a setup, those whose runs count where it has none.
+    `rechecked` has the superseded runs whose solutions passed a checker that may have changed.
     """
 
     title: str
@@ -76,11 +79,18 @@ class Plan:
     designs: dict[str, Design] = field(default_factory=dict)
     earlier: list[int] = field(default_factory=list)
     kept: dict[int, list[int]] = field(default_factory=dict)
+    rechecked: list[int] = field(default_factory=list)
 
     @functools.cached_property
     def names(self) -> dict[int, str]:
         """A name for each of its setups."""
         return {number: name for suite in self.suites for name, number in suite.methods.items()}
+
+    def run_keys(self) -> Iterator[RunKey]:
+        """Those of all its runs."""
+        for suite in self.suites:
+            instances = (member.instance for member in suite.members)
+            yield from product(instances, suite.methods.values(), suite.seeds)
 
     def run_for(self, key: RunKey, stored: Mapping[RunKey, int]) -> int:
         """The id of the stored run that counts for a planned one, or else 0."""
@@ -108,9 +118,8 @@ class Store:
         return ids
 
     def add_setup(self, setup: Setup) -> int:
-        digest = hashlib.sha256(json.dumps(vars(setup), sort_keys=True).encode()).hexdigest()
-        found = self._db.execute("SELECT id FROM setups WHERE digest = ?", [digest]).fetchone()
-        return found[0] if found else self._insert("setups", digest, json.dumps(vars(setup)))
+        """Equal setups may differ in their inputs, so no digest tells them apart."""
+        return self._insert("setups", uuid.uuid4().hex, json.dumps(vars(setup)))
 
     def set_plan(self, plan: Plan) -> None:
         document = packed(json.dumps(asdict(plan)))
@@ -122,6 +131,8 @@ class Store:
         step = len(run.course) // _COURSE_POINTS + 1
         course = run.course if step == 1 else _thinned(run, step)
         with self._db:
+            if run.inputs:
+                self._add_inputs(key[1], run.inputs)
             self._insert(
                 "runs",
                 *(*key, self._host(host), time.time()),
@@ -138,6 +149,11 @@ class Store:
             text = packed(json.dumps(document))
             self._db.execute("INSERT INTO counterexamples VALUES (?, ?)", [run, text])
 
+    def _add_inputs(self, number: int, inputs: Mapping[str, str]) -> None:
+        (text,) = self._db.execute("SELECT document FROM setups WHERE id = ?", [number]).fetchone()
+        if (now := json.dumps(vars(Setup(**loaded(text)).having_read(inputs)))) != text:
+            self._db.execute("UPDATE setups SET document = ? WHERE id = ?", [now, number])
+
     def _host(self, host: Mapping[str, Any]) -> int:
         text = json.dumps(host)
         self._db.execute("INSERT OR IGNORE INTO hosts VALUES (NULL, ?)", [text])
@@ -150,20 +166,12 @@ class Store:
     # Reading
 
     def plan(self) -> Plan:
+        return plan_from(self.plan_document())
+
+    def plan_document(self) -> dict[str, Any]:
+        """A store has none if its first bench was killed at the very start."""
         row = self._db.execute("SELECT document FROM plan").fetchone()
-        if row is None:  # the first bench was killed at its very start
-            return Plan("Study", 1.0, [])
-        plan = loaded(row[0])
-        suites = [
-            PlannedSuite(**{**suite, "members": list(map(Member._make, suite["members"]))})
-            for suite in plan["suites"]
-        ]
-        designs = {
-            name: Design(baseline, holdout, list(map(Grid._make, grids)))
-            for name, (baseline, holdout, grids) in plan.get("designs", {}).items()
-        }
-        kept = {int(number): earlier for number, earlier in plan.get("kept", {}).items()}
-        return Plan(plan["title"], plan["shift"], suites, designs, plan.get("earlier", []), kept)
+        return loaded(row[0]) if row else asdict(Plan("Study", 1.0, []))
 
     def run_ids(self) -> dict[RunKey, int]:
         rows = self._db.execute("SELECT instance, setup, seed, id FROM runs")
@@ -233,6 +241,19 @@ class Store:
 def read_store(path: database.PathLike) -> Iterator[Store]:
     with database.reading(path) as connection:
         yield Store(connection)
+
+
+def plan_from(plan: dict[str, Any]) -> Plan:
+    suites = [
+        PlannedSuite(**{**suite, "members": list(map(Member._make, suite["members"]))})
+        for suite in plan["suites"]
+    ]
+    designs = {
+        name: Design(baseline, holdout, list(map(Grid._make, grids)))
+        for name, (baseline, holdout, grids) in plan.get("designs", {}).items()
+    }
+    kept = {int(number): earlier for number, earlier in plan.get("kept", {}).items()}
+    return replace(Plan(**plan), suites=suites, designs=designs, kept=kept)
 
 
 def _claim(sense: int, method: str, identity: str, status: Any, *rest: Any) -> Run:

@@ -92,12 +92,10 @@ def invent(db, runs, *, limit=10.0, name="suite", boards=None, ortools="9.15", *
         store = Store(connection)
         ids = store.add_instances(zip(names, map(json_text, instances), strict=True))
         members = [Member(names[i], f"group {i // 2}", i + 2, ids[i]) for i in range(count)]
-        setups = {
-            method: store.add_setup(
-                Setup("domination", method, "", limit, 4096.0, 1, {"ortools": ortools})
-            )
-            for method in runs
-        }
+        known, setups = store.setups().items(), {}
+        for method in runs:
+            setup = Setup("domination", method, "", limit, 4096.0, 1, {"ortools": ortools})
+            setups[method] = next((n for n, s in known if s == setup), 0) or store.add_setup(setup)
         suites = [PlannedSuite(name, members, setups, [0])]
         store.set_plan(Plan(name, 1.0, suites, {name: Design(**design)}))
         for method, each in runs.items():

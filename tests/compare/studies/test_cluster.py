@@ -12,6 +12,7 @@ import pytest
 
 from compare import bench, load_results
 from compare.methods.specs import parse
+from compare.runs import Run
 from compare.studies.plan import software
 from compare.studies.plan.study import read_study
 from compare.studies.run import benching, remote
@@ -135,14 +136,17 @@ class Adaptive:
         if self.is_lost(self.submitted):
             future.set_exception(Cancelled())
         else:
-            future.set_result(pickle.dumps((None, {})))
+            future.set_result(pickle.dumps((Run("m", "unknown"), {})))
         return future
 
 
 def test_a_cluster_is_given_up_only_when_it_finishes_nothing(monkeypatch):
     pytest.importorskip("distributed")
     monkeypatch.setattr(remote, "parcel", lambda task: b"")
-    tasks = [SimpleNamespace(key=i, setup=SimpleNamespace(method="slow")) for i in range(2)]
+    job = SimpleNamespace(spec=None)
+    tasks = [
+        SimpleNamespace(key=i, job=job, setup=SimpleNamespace(method="slow")) for i in range(2)
+    ]
     # The first run is lost four times, and the second ends in between.
     assert len(list(run_on_cluster(tasks, Adaptive(lambda n: n in (1, 2, 3, 5, 6))))) == 2
     with pytest.raises(InputError, match="keeps losing a run of slow"):

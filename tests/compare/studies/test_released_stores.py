@@ -47,5 +47,6 @@ def test_a_plain_bench_loses_nothing_and_blames_no_file_of_the_user(store, caplo
     monkeypatch.setattr(local, "run", lambda *_: (run for run in ()))
     assert bench(store.with_name("study.toml"), store).ran == 17
     assert query(store, EVERY_RUN) == before and len(load_results(store, superseded=True)) == 17
-    assert "source of problems" in caplog.text and "plug-in or program" not in caplog.text
+    heading = caplog.messages[caplog.messages.index("  plugins.py:brute: 2 runs") - 1]
+    assert "source of problems" in heading and "plug-in or program" not in heading
     assert "changed: the problem's class" not in caplog.text

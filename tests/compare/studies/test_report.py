@@ -9,10 +9,11 @@ from xml.etree import ElementTree
 
 import pytest
 
-from compare import write_report
+from compare import bench, write_report
 from compare.studies.report import layout
+from compare.studies.report.public import without_folders
 from problems import InputError
-from tests.compare.studies.helpers import invent, timed
+from tests.compare.studies.helpers import PLUGINS, invent, query, timed
 
 NAMES = ["a_b & <c>", "=1+1", r"_$\x{ #%~^|"]
 BOARDS = ["<script>alert(1)</script>", '[1] *--\n"é中`', "@x"]
@@ -118,3 +119,24 @@ def test_bad_options(cli, db):
 )
 def test_figures_have_three_digits_and_integers_all(cell, text):
     assert layout.shown(cell) == text
+
+
+def test_what_is_published_names_no_host_and_no_folder(cli, tmp_path, write, db):
+    for home in ("Ann Lee", "bob"):
+        (tmp_path / home).mkdir()
+        write(f"{home}/m.py", PLUGINS)
+        write(f"{home}/board.txt", "." * len(home))
+    methods = [f"{tmp_path}/Ann Lee/m.py:{name}" for name in ("brute", "crash", "lavish")]
+    suite = {"problem": "domination", "methods": [*methods, f"{tmp_path}/bob/m.py:brute"]}
+    bench({"suite": [{**suite, "files": f"{tmp_path}/*/board.txt"}]}, db)
+    query(db, """UPDATE hosts SET document = json_set(document, '$.name', 'anns-laptop')""")
+    listed = cli("report", db, "--out", "out", "--format", "csv", "--against", db).stdout
+    written = [file.read_text("latin-1") for file in (tmp_path / "out").iterdir()]
+    for private in ("anns-laptop", "Ann Lee", tmp_path.name):
+        assert not any(private in text for text in [listed, *written])
+    assert "m.py:brute #2" in listed and "oops (m.py, line" in listed and "machine 1" in listed
+
+
+@pytest.mark.parametrize("text", ["a / b or c/d", "cut/small/3 #1", "https://a.org/b/c", "../x"])
+def test_other_slashes_stay(text):
+    assert without_folders(text) == text
