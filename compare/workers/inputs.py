@@ -24,7 +24,11 @@ from compare.methods.specs import Spec
 from compare.workers.launching import LOG_VARIABLE, folder
 
 Inputs = Mapping[str, str]
-_NO_INPUT = re.compile(r"^/(proc|sys|dev)(/|$)|/__pycache__(/|$)|\.nb[ic]$|\.(dist|egg)-info")
+# The kernel's files, Python's and numba's caches and bookkeeping, and the lock of `quiet.py`.
+_NO_INPUT = re.compile(
+    r"^/(proc|sys|dev)(/|$)|/__pycache__(/|$)|\.(dist|egg)-info"
+    r"|(\.nb[ic]|/python\d+\.zip|/solvetwice-\d+\.lock)$"
+)
 _CURRENT_FOLDER, _IMPORT_PATH = "place the current folder", "place the import path"
 
 

@@ -14,8 +14,6 @@ from numpy.typing import NDArray
 
 Times = NDArray[np.float64]
 RESOLUTION = 1e-4  # seconds; shorter times are noise, and count as this in every ratio
-RESAMPLES = 2000
-_DRAWS_AT_ONCE = 2**22
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,20 +37,13 @@ class Pair:
 
     @property
     def interval(self) -> list[float] | list[None]:
-        """The ratio's 95% percentile bootstrap interval. Its seed is fixed, so reports repeat."""
-        from scipy.stats import bootstrap
+        """The ratio's 95% interval, by Student's t. On few instances a bootstrap's is too narrow."""
+        from scipy.stats import sem, t
 
         if len(self.logs) < 2:
             return [None, None]
-        found = bootstrap(
-            [self.logs],
-            np.mean,
-            n_resamples=RESAMPLES,
-            batch=max(1, _DRAWS_AT_ONCE // len(self.logs)),
-            method="percentile",
-            random_state=np.random.default_rng(0),
-        )
-        return np.exp(found.confidence_interval).tolist()
+        margin = t.ppf(0.975, len(self.logs) - 1) * sem(self.logs)
+        return np.exp(self.logs.mean() + np.array([-margin, margin])).tolist()
 
     @property
     def unsolved(self) -> tuple[int, int]:

@@ -13,7 +13,7 @@ from problems.errors import counted
 
 _TESTED = ["instances", "unsolved", "wins", "losses", "speed-up", "low", "high", "p", "Holm p"]
 _METHOD = (
-    "The speed-up is the geometric mean over instances, with a 95% bootstrap interval. p is from "
+    "The speed-up is the geometric mean over instances, with a 95% t interval. p is from "
     "the two-sided Wilcoxon signed-rank test on each instance's log time ratio, and Holm p is "
     "corrected for all the tests in this table. Seeds are averaged first, and unsolved runs "
     "enter at the limit; they are counted for the method, and then for what it is compared with."
@@ -30,7 +30,7 @@ def ratios(suite: SuiteResults) -> Table:
         "ratios",
         f"{suite.name}: paired speed ratios",
         "How many times as fast A is as B: the geometric mean over the instances that neither "
-        "skips, with a 95% bootstrap interval. Unsolved runs enter at the limit, so the true "
+        "skips, with a 95% t interval. Unsolved runs enter at the limit, so the true "
         "ratio is at least this if only B has any, and at most this if only A has.",
         ["A", "B", "ratio", "low", "high", "reading", "instances", "A unsolved", "B unsolved"],
         rows,
@@ -128,7 +128,7 @@ def changes(found: Sequence[Change]) -> Table:
         "changes",
         "Changes since the old store",
         "Over the runs that both stores have and neither skips, under the lower of their limits. "
-        "The speed-up is old time over new, with a 95% bootstrap interval; conflicts are "
+        "The speed-up is old time over new, with a 95% t interval; conflicts are "
         "instances on which the old and the new answer exclude each other.",
         [
             *("suite", "method", "runs", "solved before", "solved now"),

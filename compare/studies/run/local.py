@@ -61,6 +61,8 @@ def perform(job: Solve, cores: machine.Cores, stopped: threading.Event) -> Run:
             result = pool.execute(job)
             if result.return_code not in _FROM_OUTSIDE:
                 break
+        if "ModuleNotFoundError" in (result.note or ""):  # no record shows that it has appeared
+            result = replace(result, inputs={**result.inputs, "unknown a module was missing": ""})
         typed = witness_types(job.instance, result.witness)  # the stored witness is plain JSON
         return _measured(job, replace(result, details={**result.details, **typed}))
 

@@ -39,24 +39,30 @@ def _caller() -> str:
     return sys._getframe(3).f_globals.get("__name__", "")
 
 
-def _opened(name: str, mode: object, flags: int) -> None:
-    if flags & (os.O_TRUNC | os.O_EXCL) and not isinstance(name, int):
-        _written.add(os.path.abspath(os.fsdecode(name)))
-    elif not flags & os.O_WRONLY and _caller() != "tokenize":  # it quotes lines for tracebacks
-        _used(name)
-
-
-def _listed(folder: object) -> None:
-    if not _caller().startswith(("importlib", "_frozen_importlib")):
-        _used(folder or os.curdir)
-
-
-def _started(program: str, folder: object = None) -> None:
+def _in_a_package_import() -> bool:
+    """What an installed package does to set itself up is covered by its version."""
     frame = sys._getframe()
     while frame.f_back and frame.f_code.co_name != "<module>":
         frame = frame.f_back
     is_installed = any(site in frame.f_code.co_filename for site in _SITES)
-    if not is_installed or frame.f_globals["__name__"] == "__main__":  # else a package's import
+    return is_installed and frame.f_globals.get("__name__") != "__main__"
+
+
+def _opened(name: str, mode: object, flags: int) -> None:
+    if flags & (os.O_TRUNC | os.O_EXCL) and not isinstance(name, int):
+        _written.add(os.path.abspath(os.fsdecode(name)))
+    # tokenize only quotes lines for tracebacks.
+    elif not (flags & os.O_WRONLY or _caller() == "tokenize" or _in_a_package_import()):
+        _used(name)
+
+
+def _listed(folder: object) -> None:
+    if not (_caller().startswith(("importlib", "_frozen_importlib")) or _in_a_package_import()):
+        _used(folder or os.curdir)
+
+
+def _started(program: str, folder: object = None) -> None:
+    if not _in_a_package_import():
         _log("program", os.path.join(str(folder or ""), os.fsdecode(program)))
 
 

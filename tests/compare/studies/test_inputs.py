@@ -97,6 +97,13 @@ def test_a_python_program_is_tied_to_its_imports_and_their_path(answer, write, d
     assert run(db, method) == (1, [3])
 
 
+def test_a_run_that_lacked_a_module_is_repeated(answer, write, db):
+    write("p.py", LIBRARY + "def f(board): return __import__('late').ANSWER")
+    run(db, "p.py:f")
+    write("lib/late.py", "ANSWER = 1")
+    assert run(db, "p.py:f") == (1, [1])
+
+
 def test_the_recorder_hides_no_sitecustomize(write, db, monkeypatch):
     write("sitecustomize.py", "import builtins; builtins.ANSWER = 1")
     monkeypatch.setenv("PYTHONPATH", ".")

@@ -42,13 +42,13 @@ def test_times_below_the_resolution_tie():
 
 
 def test_a_ratio_of_two_instances():
-    # Ratios 2 and 8. A resample is 2, 4 or 8 with chances 1/4, 1/2 and 1/4.
+    # Ratios 2 and 8: the standard error is ln 2, and tables give t = 12.706 for one degree.
     pair = statistics.Pair(by_instance(1, 1), by_instance(2, 8), 10)
-    assert (pair.ratio, *pair.interval) == approx((4, 2, 8))
+    assert (pair.ratio, *pair.interval) == approx((4, 4 / 2**12.706, 4 * 2**12.706), rel=1e-3)
     assert (len(pair.logs), pair.reading) == (2, "about")
 
 
-def test_seeds_are_averaged_before_resampling():
+def test_seeds_are_averaged_first():
     pair = statistics.Pair(by_instance([1, 4]), by_instance([4, 9]), 10)  # 6 / 2
     assert (pair.ratio, pair.interval) == (approx(3), [None, None])
 
