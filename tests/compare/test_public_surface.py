@@ -61,7 +61,8 @@ FLAGS = {
     "methods": "--json",
     "export": f"{BOARD} {RUN} --seed --out -o",
     "audit": "--boards --seed --time-limit --json",
-    "bench": "--db --jobs -j --scheduler --time-limit --memory-limit --workers --keep --redo --json",
+    "bench": "--db --jobs -j --scheduler --time-limit --memory-limit --workers --keep --redo "
+    "--json",
     "report": "--out --format --against --json",
 }
 METHODS = {

@@ -37,7 +37,7 @@ class Pair:
 
     @property
     def interval(self) -> list[float] | list[None]:
-        """The ratio's 95% interval, by Student's t. On few instances a bootstrap's is too narrow."""
+        """The ratio's 95% interval by Student's t: on few instances a bootstrap's is too narrow."""
         from scipy.stats import sem, t
 
         if len(self.logs) < 2:

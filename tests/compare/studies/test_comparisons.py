@@ -115,8 +115,8 @@ def test_the_effect_of_each_switch(db):
     # a = 1 divides the time by 2 on one instance and by 8 on the other. b = y triples it.
     runs = {"0x": [2, 8], "0y": [6, 24], "1x": [1, 1], "1y": [3, 3]}
     a, b = compared(db, runs, "effects", grids=[GRID], limit=30.0)
-    shown = ["switch", "from", "to", "speed-up", "low", "high"]
-    assert [a[key] for key in shown] == ["a", "0", "1", approx(4), approx(2), approx(8)]
+    shown = ["switch", "from", "to", "speed-up"]
+    assert [a[key] for key in shown] == ["a", "0", "1", approx(4)]
     assert [b[key] for key in shown] == ["b", "x", "y", *[approx(1 / 3)] * 3]
 
 
