@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Exit, Option
 
-from compare.cli.options import Json
+from compare.cli.options import Force, Json
 from compare.display.terminal import console, note, show, show_json
 
 if TYPE_CHECKING:
@@ -39,6 +39,7 @@ def bench(
     ] = None,
     keep: Annotated[list[str] | None, Option("--keep", metavar="NAME", help=_KEEP)] = None,
     redo: Annotated[list[str] | None, Option("--redo", metavar="NAME", help=_REDO)] = None,
+    force: Force = False,
     json: Json = False,
 ) -> None:
     """Run a study, or what is still missing of it.
@@ -54,7 +55,7 @@ def bench(
     overrides = {key: value for key, value in given.items() if value is not None}
     try:
         results, ran = complete(
-            read_study(study, overrides), db, jobs, scheduler, keep or (), redo or ()
+            read_study(study, overrides), db, jobs, scheduler, keep or (), redo or (), force
         )
     except KeyboardInterrupt:
         command = "the same command without --redo" if redo else "the same command"
@@ -82,6 +83,7 @@ def report(
     against: Annotated[
         Path | None, Option("--against", metavar="OLD", help="Show what changed since this store.")
     ] = None,
+    force: Force = False,
     json: Json = False,
 ) -> None:
     """Turn a study's runs into tables, figures and a web page."""
@@ -98,11 +100,13 @@ def report(
         raise InputError(f"choose --json or --format {format}, not both")
     if against and not out and (json or format == "csv"):
         raise InputError("--against shows in the tables or under --out, not in a list of runs")
+    if force and not out:
+        raise InputError("--force is for the files of --out")
     old = read_results(against) if against else None
     if out:
         from compare.studies.report.reporting import write_report
 
-        note(f"Wrote {write_report(db, out, against=against)}")
+        note(f"Wrote {write_report(db, out, against=against, force=force)}")
     with (read_public_store if format == "csv" else read_store)(db) as store:
         results = Results(store)
         measures = measure(results, store)

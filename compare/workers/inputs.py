@@ -66,7 +66,9 @@ class Record:
                 kind, _, text = line.partition(" ")
                 logged[kind].append(text)
             log.truncate(0)
-        files = {path for path in logged["file"] if _is_input(path)} - set(map(os.path.normpath, spec.files))
+        files = {path for path in logged["file"] if _is_input(path)} - set(
+            map(os.path.normpath, spec.files)
+        )
         for path in files:
             name = f"file {os.path.relpath(path, spec.home)}"
             if name not in self.inputs:

@@ -45,7 +45,7 @@ ARGUMENTS = {
     "search_time jobs",
     "compare.bench": "study db * jobs scheduler keep redo",
     "compare.load_results": "db * superseded",
-    "compare.write_report": "db out * against",
+    "compare.write_report": "db out * against force",
 }
 BOARD = "--rule --format --piece --tolerance --no-rotations --no-reflections --option"
 BOARD += " --weight --directed --header --encoding --distance"
@@ -62,8 +62,8 @@ FLAGS = {
     "export": f"{BOARD} {RUN} --seed --out -o",
     "audit": "--boards --seed --time-limit --json",
     "bench": "--db --jobs -j --scheduler --time-limit --memory-limit --workers --keep --redo "
-    "--json",
-    "report": "--out --format --against --json",
+    "--force --json",
+    "report": "--out --format --against --force --json",
 }
 METHODS = {
     Tiling: "classic.divide classic.stamp classic.matching classic.cover classic.learn "

@@ -67,6 +67,10 @@ class Instances:
         add_to_count("instances", len(self._given))
         add_to_count("count", len(self._families) * len(self._sizes) * self._count)
 
+    @property
+    def files(self) -> list[Path]:
+        return [self._folder / name for name in self._files]
+
     def read_files(self) -> None:
         section, problem = self._section, self._problem
         keys = [k for k in _READING if k in section.fields and k not in problem.known_options]

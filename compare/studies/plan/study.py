@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from compare import catalogue
-from compare.methods.specs import Spec, absolute, problem_named
+from compare.methods.specs import Spec, absolute, files_behind, problem_named
 from compare.runs import Limits
 from compare.studies.plan.instances import KEYS, Instances, NamedInstance
 from compare.studies.plan.methods import count_methods, only_match, read_methods
@@ -46,6 +46,7 @@ class Study:
     title: str
     shift: float
     suites: dict[str, Suite]
+    files: list[Path]  # its own, and those that it names
 
 
 def read_study(study: StudyLike, overrides: Mapping[str, Any] | None = None) -> Study:
@@ -60,6 +61,7 @@ def read_study(study: StudyLike, overrides: Mapping[str, Any] | None = None) -> 
     if type(shift) not in (int, float) or not 0 < shift < math.inf:
         raise top.error("shift", f"shift must be a positive number of seconds, not {brief(shift)}")
     suites: dict[str, Suite] = {}
+    files = [] if isinstance(study, Mapping) else [Path(study)]
     for section, problem, instances in _within_limit(_sections(top), folder):
         variant = _variant(section, problem, folder)
         name = section.text("name") or " ".join([name_of(problem), *sorted(variant.rules)])
@@ -70,14 +72,16 @@ def read_study(study: StudyLike, overrides: Mapping[str, Any] | None = None) -> 
             methods, grids = read_methods(
                 section.items("methods", catalogue.SIDES), problem, folder
             )
-        found = instances.all(variant)
+        found, named = instances.all(variant), section.fields["problem"]
+        files += files_behind(named if isinstance(named, str) else "", methods.values(), folder)
+        files += instances.files
         design = Design(_baseline(section, methods), _holdout(section, name, len(found)), grids)
         suites[unused(name, suites)] = Suite(problem, found, methods, limits, seeds, design)
     baseline = top.text("baseline")
     if baseline and not any(suite.design.baseline for suite in suites.values()):
         names = dict.fromkeys(name for suite in suites.values() for name in suite.methods)
         raise top.error("baseline", unknown("baseline", baseline, names))
-    return Study(top.text("title") or title, float(shift), suites)
+    return Study(top.text("title") or title, float(shift), suites, files)
 
 
 def _opened(study: StudyLike) -> tuple[Section, Path, str]:

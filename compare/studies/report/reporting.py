@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 
 import jinja2
 
+from compare.output import Output, is_ours
 from compare.studies.analysis import changes
 from compare.studies.analysis.measures import Measures, measure
 from compare.studies.analysis.results import Results
@@ -31,7 +32,6 @@ from compare.studies.report.layout import Layout, Table, laid_out, shown
 from compare.studies.report.public import read_public_store
 from compare.studies.store.database import PathLike
 from compare.studies.store.records import Store
-from problems import InputError
 
 _PAGE = "index.html"
 _MANIFEST = ".solvetwice-report"  # what the last report wrote here, so that none of it goes stale
@@ -51,24 +51,29 @@ class _Part(NamedTuple):
         return f"{self.stem}-{content.kind}".strip("-")
 
 
-def write_report(db: PathLike, out: PathLike, *, against: PathLike | None = None) -> Path:
+def write_report(
+    db: PathLike, out: PathLike, *, against: PathLike | None = None, force: bool = False
+) -> Path:
     """Write a study's page, figures and tables, and return the path of the page.
 
     Args:
         db: The path of the store.
         out: The folder to write into.
         against: An older store, to show what has changed since.
+        force: Replace files in `out` that solvetwice did not write, or that have been edited.
 
     >>> _ = bench({"suite": [{"problem": "cut", "sizes": [3]}]}, "runs.db")
     >>> write_report("runs.db", "report").name
     'index.html'
     """
+    output = Output([Path(db), Path(against or db)], force)
+    output.require(Path(out, _PAGE))
     old = None
     if against:
         with read_public_store(against) as store:
             old = Results(store)
     with read_public_store(db) as store:
-        _save(_contents(store, old), Path(out))
+        _save(_contents(store, old), Path(out), output)
     return Path(out, _PAGE)
 
 
@@ -140,23 +145,15 @@ def _csv(columns: list[str], lines: list[list[Any]]) -> str:
     return text.getvalue()
 
 
-def _save(files: dict[str, str | bytes], folder: Path) -> None:
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-        manifest = folder / _MANIFEST
-        earlier = set(manifest.read_text(errors="replace").split()) if manifest.exists() else set()
-        for name, content in files.items():
-            data = (
-                content.encode(errors="backslashreplace") if isinstance(content, str) else content
-            )
-            (folder / name).write_bytes(data)
-        for file in folder.iterdir():
-            if file.name in earlier and file.name not in files:
-                file.unlink()
-        manifest.write_text("\n".join(files))
-    except OSError as error:
-        cause = "it is not a folder" if isinstance(error, FileExistsError) else error.strerror
-        raise InputError(f"cannot write the report into {folder}: {cause}") from None
+def _save(files: dict[str, str | bytes], folder: Path, output: Output) -> None:
+    manifest = folder / _MANIFEST
+    earlier = manifest.read_text(errors="replace").split() if is_ours(manifest) else []
+    output.write(
+        {folder / name: each for name, each in files.items()} | {manifest: "\n".join(files)}
+    )
+    for stale in (folder / name for name in earlier if name not in files):
+        if is_ours(stale):
+            stale.unlink()
 
 
 def _laid_out(table: Table) -> Layout:

@@ -3,10 +3,12 @@
 from collections.abc import Iterable
 from contextlib import ExitStack, closing
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 from compare.display.terminal import progress
 from compare.methods.plugins.files import stop_if_importing
+from compare.output import Output
 from compare.studies.analysis.results import Results
 from compare.studies.plan import planning, reuse
 from compare.studies.plan.study import Study, StudyLike, read_study
@@ -65,15 +67,17 @@ def complete(
     scheduler: Any,
     keep: str | Iterable[str] = (),
     redo: str | Iterable[str] = (),
+    force: bool = False,
 ) -> tuple[Results, int]:
     """The study's results, and how many of its runs had to be done for them."""
     jobs = integer(jobs, "jobs", least=1)
     if scheduler is not None and jobs > 1:
         raise InputError("jobs is for this machine; a cluster does a run on each of its threads")
     wishes = reuse.Wishes.of(study, keep, redo)
+    Output(study.files, force=True).require(Path(db))  # the store refuses other files itself
     with ExitStack() as stack:
         client = None if scheduler is None else stack.enter_context(cluster.connected(scheduler))
-        store = Store(stack.enter_context(database.writing(db)))
+        store = Store(stack.enter_context(database.writing(db, force)))
         tasks = planning.register(study, store, wishes)
         runs = local.run(tasks, jobs) if client is None else cluster.run(tasks, client)
         with closing(runs), closing(progress(runs, len(tasks), "runs")) as finished:  # type: ignore[type-var]

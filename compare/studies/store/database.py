@@ -20,6 +20,7 @@ from problems import InputError
 PathLike = str | os.PathLike[str]
 _HEADER = struct.Struct(">16s44xi4xi")  # SQLite's mark, user_version, application_id
 _BUSY_SECONDS = 60.0
+_DRAFT = "-solvetwice-draft"
 # File systems that other machines may share. Any "fuse.NAME" is taken for one too.
 _NETWORK = re.compile(
     r"nfs\d?|cifs|smb\w*|afs|afpfs|webdav|davfs|9p|virtiofs|vboxsf|drvfs|lustre|gpfs|beegfs|ceph"
@@ -46,8 +47,8 @@ def reading(path: PathLike) -> Iterator[sqlite3.Connection]:
 
 
 @contextmanager
-def writing(path: PathLike) -> Iterator[sqlite3.Connection]:
-    """The store, made if missing, for this caller alone.
+def writing(path: PathLike, force: bool = False) -> Iterator[sqlite3.Connection]:
+    """The store, made if missing, for this caller alone. `force` replaces a foreign file.
 
     A write-ahead log makes a commit cheap and safe from a killed process. It is folded back in
     at the end, so that a finished store is one file, which can be copied or made read-only.
@@ -55,7 +56,11 @@ def writing(path: PathLike) -> Iterator[sqlite3.Connection]:
     """
     file = Path(path).resolve()
     with _explained(path, "write"), _locked(file, path):
-        if not file.exists() or (file.is_file() and not file.stat().st_size):
+        if (
+            not file.exists()
+            or (file.is_file() and not file.stat().st_size)
+            or (force and file.is_file() and _version_of(file) is None)
+        ):
             _create(file)
         _require_ours(file, path)
         with closing(_connected(file, path)) as connection:
@@ -110,15 +115,29 @@ def _on_network(file: Path) -> bool:
 
 
 def _require_ours(file: Path, path: PathLike) -> None:
-    """By the header alone, since SQLite may change a database just by opening it."""
     if file.exists() and not file.is_file():
         raise InputError(f"{path} is not a file, so it cannot be a store")
-    with file.open("rb") as stream:
-        header = stream.read(_HEADER.size).ljust(_HEADER.size)
-    mark, version, application = _HEADER.unpack(header)
-    if mark != b"SQLite format 3\0" or application != schema.APPLICATION_ID:
+    if (version := _version_of(file)) is None:
         raise InputError(f"{path} is not a solvetwice database; it has been left as it is")
     _require_version(version, path)
+
+
+def _version_of(file: Path) -> int | None:
+    """By the header alone, since SQLite may change a database just by opening it."""
+    mark, version, application = _HEADER.unpack(_start_of(file, _HEADER.size).ljust(_HEADER.size))
+    return version if (mark, application) == (b"SQLite format 3\0", schema.APPLICATION_ID) else None
+
+
+def _start_of(file: Path, size: int) -> bytes:
+    with file.open("rb") as stream:
+        return stream.read(size)
+
+
+def _require_no_namesakes(file: Path) -> None:
+    """These files beside a store are overwritten and deleted, so none may be the user's text."""
+    for other in (_sibling(file, suffix) for suffix in ("-lock", "-journal", "-wal")):
+        if other.is_file() and (start := _start_of(other, 64)) and b"\0" not in start:
+            raise InputError(f"a store of this name would replace {other.name}; choose another")
 
 
 def _require_version(version: int, path: PathLike) -> None:
@@ -131,9 +150,9 @@ def _require_version(version: int, path: PathLike) -> None:
 
 def _create(file: Path) -> None:
     """Made whole under another name, so that no kill leaves half a store."""
-    draft = _sibling(file, "-draft")
+    draft = _sibling(file, _DRAFT)
     # A log that outlived a deleted store would be replayed into the new one.
-    for leftover in ("-draft", "-draft-journal", "-journal", "-wal", "-shm"):
+    for leftover in (_DRAFT, f"{_DRAFT}-journal", "-journal", "-wal", "-shm"):
         _sibling(file, leftover).unlink(missing_ok=True)
     try:
         with closing(sqlite3.connect(draft)) as connection:
@@ -146,6 +165,7 @@ def _create(file: Path) -> None:
 @contextmanager
 def _locked(file: Path, path: PathLike) -> Iterator[None]:
     """The kernel frees the lock of a killed process, so a file left behind stops nobody."""
+    _require_no_namesakes(file)
     name = _sibling(file, "-lock")
     while True:
         with name.open("a") as lock:

@@ -117,7 +117,7 @@ def test_the_effect_of_each_switch(db):
     a, b = compared(db, runs, "effects", grids=[GRID], limit=30.0)
     shown = ["switch", "from", "to", "speed-up"]
     assert [a[key] for key in shown] == ["a", "0", "1", approx(4)]
-    assert [b[key] for key in shown] == ["b", "x", "y", *[approx(1 / 3)] * 3]
+    assert [b[key] for key in shown] == ["b", "x", "y", approx(1 / 3)]
 
 
 def test_a_refuted_setting_takes_its_partners_out_of_the_effects(db):

@@ -140,3 +140,26 @@ def test_what_is_published_names_no_host_and_no_folder(cli, tmp_path, write, db)
 @pytest.mark.parametrize("text", ["a / b or c/d", "cut/small/3 #1", "https://a.org/b/c", "../x"])
 def test_other_slashes_stay(text):
     assert without_folders(text) == text
+
+
+def test_a_report_replaces_only_its_own_unedited_files(cli, db, write, tmp_path):
+    invent(db, {"a": [None]})
+    page = write("index.html", "mine")
+    assert "--force" in cli("report", db, "--out", ".").stderr and page.read_text() == "mine"
+    assert cli("report", db, "--out", ".", "--force").exit_code == 0
+    invent(db, {"a": [None], "b": [None]})
+    assert cli("report", db, "--out", ".").exit_code == 0
+    write("verdicts.tex", "edited")
+    assert cli("report", db, "--out", ".").exit_code == 2
+    assert "is an input" in cli("report", db.rename("runs.csv"), "--out", ".", "--force").stderr
+
+
+def test_a_store_replaces_no_input_and_another_file_only_by_force(cli, study, write):
+    path, notes = study("brute", "again", sizes=[1], count=1), write("notes", "mine")
+    for name in ("study.toml", "m.py"):
+        assert "is an input" in cli("bench", path, "--db", name, "--force").stderr
+    assert cli("bench", path, "--db", notes).exit_code == 2 and notes.read_text() == "mine"
+    said = [cli("bench", path, "--db", notes, "--force").stderr for _ in range(2)]
+    assert "2 runs done now" in said[0] and "0 runs done now" in said[1]
+    journal = write("lab-journal", "mine")
+    assert cli("bench", path, "--db", "lab").exit_code == 2 and journal.read_text() == "mine"

@@ -108,7 +108,7 @@ def test_a_file_that_is_not_ours_is_left_alone(cli, study, db, kind, message):
 def test_missing_files_and_folders(cli, study, db, tmp_path):
     assert "No such file" in cli("report", db).stderr and not db.exists()
     assert "cannot write" in cli("bench", study("brute"), "--db", tmp_path / "no" / "x.db").stderr
-    assert "not a file" in cli("bench", study("brute"), "--db", tmp_path).stderr
+    assert "a folder" in cli("bench", study("brute"), "--db", tmp_path).stderr
 
 
 def test_the_log_of_a_deleted_store_is_not_replayed(study, db, tmp_path):
