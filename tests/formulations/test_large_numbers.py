@@ -21,10 +21,7 @@ EXACT = {
     "maxsat": ENGINES["maxsat"],
     **{name: ENGINES["cpmpy"].configure(solver=name) for name in ("ortools", "exact")},
 }
-LIMITED = {
-    "mip": ENGINES["mip"],
-    **{name: ENGINES["cpmpy"].configure(solver=name) for name in ("scip", "pumpkin")},
-}
+LIMITED = {"mip": ENGINES["mip"], "scip": ENGINES["cpmpy"].configure(solver="scip")}
 
 
 def sacks(scale, number):
@@ -60,7 +57,15 @@ def test_the_others_prove_nothing_beyond_their_limit(method):
         method.count(large, Budget(60))
 
 
-@pytest.mark.parametrize("name", ["mip", "scip"])
+def test_pumpkin_skips_what_could_overflow():
+    method = ENGINES["cpmpy"].configure(solver="pumpkin")
+    for program in sacks(10**7, 5):
+        assert method.solve(program, Budget(60)).bound == optima(program)[0]
+    with pytest.raises(Skip, match="32 bits"):
+        method.solve(next(sacks(10**9, 1)), Budget(60))
+
+
+@pytest.mark.parametrize("name", LIMITED)
 def test_one_unit_in_two_million_is_told_apart(name):
     sack = Maximum(((0, 1),) * 2, (((1_000_000, 1_000_001), 2_000_000),), (1, 1))
     assert LIMITED[name].solve(sack, Budget(60)).bound == 1

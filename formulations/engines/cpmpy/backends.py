@@ -102,7 +102,8 @@ class _Rc2(Backend):
 
 
 _ORTOOLS = {"catch_sigint_signal": False}
-_GUROBI = {"MIPGap": 0, "FeasibilityTol": TOLERANCE, "IntFeasTol": TOLERANCE}
+# With presolve, Gurobi calls some feasible equations in four small integers infeasible.
+_GUROBI = {"Presolve": 0, "MIPGap": 0, "FeasibilityTol": TOLERANCE, "IntFeasTol": TOLERANCE}
 _HIGHS = {"mip_rel_gap": 0.0, "mip_feasibility_tolerance": TOLERANCE}
 _BACKENDS = {
     "ortools": _OrTools("cpsat", "ortools", math.inf, "num_workers", "random_seed", _ORTOOLS),
@@ -110,7 +111,7 @@ _BACKENDS = {
     "pumpkin": Backend(
         "pumpkin", "pumpkin-solver", 10**8, seed="seed", configured_at_creation=True
     ),
-    "gurobi": Backend("gurobi", "gurobipy", SAFE_MAGNITUDE, "Threads", "Seed", _GUROBI),
+    "gurobi": Backend("gurobi", "gurobipy", 10**4, "Threads", "Seed", _GUROBI),
     "highs": _Highs("highs", "highspy", SAFE_MAGNITUDE, "threads", "random_seed", _HIGHS),
     "scip": Backend("mip", "pyscipopt", SAFE_MAGNITUDE, usual={"numerics/feastol": TOLERANCE}),
     "choco": Backend("choco", "pychoco", 10**7, is_incremental=False),

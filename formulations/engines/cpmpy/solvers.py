@@ -35,6 +35,8 @@ class CpmpySearch(ExcludingSearch):
         self._is_exact = self._backend.safe_magnitude == math.inf
         objective = [model.objective_] if sense else []
         self._magnitude = 0 if self._is_exact else magnitude([model.constraints, objective])
+        if self._name == "pumpkin" and self._magnitude > self._backend.safe_magnitude:
+            raise Skip("its numbers could overflow Pumpkin's 32 bits, which ends the process")
         self._constraints = list(model.constraints)
         self.solver = self._translated()
 
@@ -89,10 +91,9 @@ class CpmpySearch(ExcludingSearch):
         if self._optimises:
             model.objective(self._model.objective_, self._sense > 0)
         settings = self._settings if self._backend.configured_at_creation else {}
+        create = partial(cpmpy.SolverLookup.get, self._name, **settings)
         with self._translating():
-            return self._backend.load(
-                model, partial(cpmpy.SolverLookup.get, self._name, **settings)
-            )
+            return self._backend.load(model, create)
 
     @contextmanager
     def _translating(self) -> Iterator[None]:
