@@ -11,6 +11,7 @@ from functools import cache
 from random import Random
 from typing import Any, Literal
 
+from formulations.analysis.calls import CallTracer
 from formulations.analysis.encoding import Encoding, attempted
 from formulations.analysis.traced import Group, TracedModel, Tracer
 from formulations.engines.formulation import Formulation
@@ -34,7 +35,8 @@ class CheckedModel:
     ) -> None:
         own_file, seen = method.source_file, method.own_copy(instance)
         is_followed = cache(lambda file: file == own_file or follows(file))
-        with Tracer(method, is_followed, method.new_model()) as tracer:
+        kind = CallTracer if method.side == "cpsat" else Tracer
+        with kind(method, is_followed, method.new_model()) as tracer:
             self.decode = method.fill(seen, tracer.model)
         self.traced = tracer.traced().given(sense=sense_of(instance) if instance.optimises else 0)
         self._instance = instance

@@ -8,7 +8,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from types import FrameType
-from typing import Any, Literal, NamedTuple, Self
+from typing import Any, Literal, NamedTuple, Self, TypeVar
 
 import numpy as np
 
@@ -16,8 +16,10 @@ from formulations.engines.formulation import Formulation
 from formulations.engines.interface import InvalidModel, Query, Response
 from problems import Budget
 
+T = TypeVar("T")
 Kind = Literal["constraint", "lower bound", "upper bound"]
 Members = dict[int, Any]  # by the index of a constraint or a variable: what was noted of it
+Stack = tuple[tuple[str, int], ...]  # files and lines, the innermost first
 _WIDENING = 10**6  # how far a bound moves when it is dropped
 _QUERY_SHARE = 0.125  # of the time left, so that one hard question does not take it all
 
@@ -31,6 +33,10 @@ class Group(NamedTuple):
     kind: Kind
     member: int | None = None
 
+    @classmethod
+    def at(cls, file: str, line: int, kind: Kind = "constraint") -> Group:
+        return cls(file, line, linecache.getline(file, line).strip(), kind)
+
 
 @dataclass(frozen=True)
 class TracedModel:
@@ -40,6 +46,8 @@ class TracedModel:
     model: Any
     groups: Mapping[Group, Members]
     query: Query = field(default_factory=Query)
+    # Of a CP-SAT model: where each variable was made, and under None the objective.
+    stacks: Mapping[int | None, Stack] = field(default_factory=dict)
 
     def given(self, **changes: Any) -> Self:
         """With other fields in its `Query`, such as fixed values or a range of costs."""
@@ -79,7 +87,7 @@ class TracedModel:
 
     def core(self, budget: Budget) -> list[Group]:
         """Groups that leave an infeasible model so. Given time, none of them can be spared."""
-        return _minimal(
+        return minimal(
             list(self.groups),
             lambda kept, share: self.only(kept).solve(share).status == "infeasible",
             budget,
@@ -87,14 +95,14 @@ class TracedModel:
 
     def correction(self, groups: list[Group], budget: Budget) -> list[Group]:
         """Of groups without which there is a solution, as few as will do."""
-        return _minimal(
+        return minimal(
             groups, lambda gone, share: self.without(gone).solve(share).is_solved, budget
         )
 
 
-def _minimal(
-    groups: list[Group], suffices: Callable[[list[Group], Budget], bool], budget: Budget
-) -> list[Group]:
+def minimal(
+    groups: list[T], suffices: Callable[[list[T], Budget], bool], budget: Budget
+) -> list[T]:
     """Leave out runs of halving length. To find k groups among n takes about 2k log n solves."""
     run = len(groups)
     while run:
@@ -167,6 +175,5 @@ class Tracer:
 
     def _assign(self, kind: Kind, indices: Iterable[int]) -> None:
         for frame, line in self._lines[-1:]:
-            file = frame.f_code.co_filename
-            group = Group(file, line, linecache.getline(file, line).strip(), kind)
+            group = Group.at(frame.f_code.co_filename, line, kind)
             self._groups[group].update(dict.fromkeys(indices, self.note(frame)))

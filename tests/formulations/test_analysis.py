@@ -9,8 +9,8 @@ import pytest
 
 from compare.methods.plugins.user_code import is_users_file
 from formulations.analysis.blame import CheckedModel, fixes
+from formulations.analysis.calls import CallTracer
 from formulations.analysis.encoding import Encoding
-from formulations.analysis.traced import Tracer
 from solvetwice import Budget, Domination, InvalidWitness, Problem, cpsat, crosscheck, mip
 from tests.compare import coins
 from tests.formulations.knapsacks import MODELS, Knapsack, knapsack, profits
@@ -68,7 +68,7 @@ def test_a_core_among_a_thousand_constraints_has_its_loop_variables():
         model.Add(x[400] > x[401])
 
     engine = cpsat(lambda instance, model: None)
-    with Tracer(engine, is_users_file, note=lambda frame: frame.f_locals.get("i")) as tracer:
+    with CallTracer(engine, is_users_file, note=lambda frame: frame.f_locals.get("i")) as tracer:
         script()
     whole = tracer.traced()
     singles = whole.only(whole.core(Budget(60))).split()
