@@ -4,7 +4,8 @@ import functools
 import hashlib
 import linecache
 import sys
-from contextlib import AbstractContextManager
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from types import ModuleType
@@ -26,6 +27,17 @@ def stop_if_importing() -> None:
     """A script with no `__main__` guard is a plug-in too: its import ends where its work begins."""
     if _importing:
         raise _EndOfDefinitions
+
+
+@contextmanager
+def importing() -> Iterator[None]:
+    global _importing
+    _importing = True
+    try:
+        with suppress(_EndOfDefinitions):
+            yield
+    finally:
+        _importing = False
 
 
 @dataclass(frozen=True)
@@ -64,10 +76,14 @@ def locate(reference: str, folder: Path) -> tuple[File, str]:
     file, _, name = reference.rpartition(":")
     if not file or not name.isidentifier():
         raise InputError(f"name a function in the file, as in {file or reference}:my_model")
+    return read_file(file, folder), name
+
+
+def read_file(file: str, folder: Path) -> File:
     path = folder / file
     try:
         source = path.read_bytes()
-        return File(str(path), source, imported_by(source, path.parent)), name
+        return File(str(path), source, imported_by(source, path.parent))
     except OSError as error:
         raise InputError(f"{file}: {error.strerror}") from None
 
@@ -79,23 +95,17 @@ def _import_scope(file: File) -> ImportScope:
 
 @functools.lru_cache(maxsize=64)
 def _module(file: File) -> ModuleType:
-    global _importing
     digest = hashlib.sha256(file.path.encode(errors="replace") + file.source).hexdigest()
     module = ModuleType(f"{MODULE_PREFIX}{digest[:12]}")
     module.__file__ = file.path
     sys.modules[module.__name__] = module  # dataclasses and pickling look it up there
     lines = file.source.decode(errors="replace").splitlines(keepends=True)
     linecache.cache[file.path] = (len(file.source), None, lines, file.path)
-    _importing = True
     try:
-        with file.at_work():
+        with file.at_work(), importing():
             exec(compile(file.source, file.path, "exec"), vars(module))
-    except _EndOfDefinitions:
-        pass
     except BaseException as error:
         raise InputError(f"cannot import {file.path}: {explain(error)}") from None
-    finally:
-        _importing = False
     return module
 
 
