@@ -11,10 +11,10 @@ from compare.methods.plugins.files import stop_if_importing
 from compare.methods.specs import MethodLike, Spec
 from compare.outcomes import Outcome
 from compare.reports import CheckFailed, Interrupted, Report
-from compare.runs import DEFAULT_MEMORY_MB, DEFAULT_SECONDS, Limits, Run, positive
+from compare.runs import DEFAULT_MEMORY_MB, DEFAULT_SECONDS, Limits, Run
 from compare.search.checking import SHRINK_SECONDS
 from compare.search.loop import Loop
-from compare.search.request import SEARCH_SECONDS, Request
+from compare.search.request import Request
 from compare.search.sources import strategy
 from compare.verdicts import Judgement, judge_counts
 from compare.workers.jobs import Count, ListSolutions, Solve
@@ -132,7 +132,7 @@ def crosscheck(
     workers: int = 1,
     seed: int = 0,
     shrink_time: float = SHRINK_SECONDS,
-    search_time: float = SEARCH_SECONDS,
+    search_time: float | None = None,
     jobs: int | None = None,
 ) -> Report:
     """Solve each instance by each method, and shrink any disagreement.
@@ -149,7 +149,8 @@ def crosscheck(
         workers: The number of threads that a solver may use.
         seed: Seeds the solvers and the search.
         shrink_time: Seconds for shrinking each kind of failure.
-        search_time: Seconds for a search.
+        search_time: Seconds for a search; by default 30. With it, given instances are samples from
+            which to search. Without it, only they are checked.
         jobs: How many instances to check at once. By default a search uses all cores, and given
             instances are checked one at a time, so that their timings are fair.
 
@@ -177,7 +178,7 @@ def crosscheck(
         drawn=drawn,
         counts=counts,
         shrink_seconds=shrink_time,
-        search_seconds=positive(search_time, "the search time"),
+        search_seconds=search_time,
         jobs=jobs,
     )
     return run_check(request, specs.listed(methods))
@@ -216,6 +217,7 @@ def run_check(
             tuple(notes),
             loop.coverage(),
             tuple(loop.statement()),
+            is_only_given=bool(request.given) and request.is_timed and not request.random,
             noun=noun_of(request.problem),
             unlisted=seen - len(kept),
             unanswered=tuple(loop.never_answered()),

@@ -17,6 +17,10 @@ from problems.drawing.text import printable
 from problems.hooks import complexity_of, key_of
 
 _MOST_COUNTEREXAMPLES = 3
+_HOW_TO_SEARCH = (
+    "Only what was given has been checked. To search from it, add --search-time 30 "
+    "(in Python, search_time=30)."
+)
 
 
 class CheckFailed(AssertionError):
@@ -40,6 +44,7 @@ class Report:
     coverage: list[Coverage] = field(default_factory=list, hash=False)
     # The rest are not public.
     statement: tuple[str, ...] = ()  # of coverage, after a search or a sweep
+    is_only_given: bool = False
     noun: str = "board"
     unlisted: int = 0  # instances that agree, and whose outcomes were not kept
     unanswered: tuple[str, ...] = ()  # named methods with no confirmed answer in a search
@@ -68,6 +73,11 @@ class Report:
         )
 
     @property
+    def assumptions(self) -> list[str]:
+        """What each method relies on in the data, with an instance on which it fails without."""
+        return [sentence for each in self.coverage for sentence in each["assumptions"]]
+
+    @property
     def summary(self) -> str:
         tally = Counter(outcome.verdict for outcome in self.outcomes)
         tally["agree"] += self.unlisted
@@ -82,6 +92,8 @@ class Report:
             if self.unanswered:
                 why = f"no answer of {', '.join(self.unanswered)} was confirmed by a second method"
             lines.append(f"So the whole is inconclusive: {why}.")
+        if self.is_only_given and self.verdict in ("agree", "inconclusive"):
+            lines.append(_HOW_TO_SEARCH)
         return "\n".join(lines)
 
     def raise_on_failure(self) -> None:
@@ -137,7 +149,8 @@ class Report:
 
     @property
     def _closing(self) -> str:
-        return "\n".join([*(f"{note}." for note in self.notes), self.summary, *self.statement])
+        notes, assumed = ([f"{each}." for each in part] for part in (self.notes, self.assumptions))
+        return "\n".join([*notes, self.summary, *assumed, *self.statement])
 
     def __str__(self) -> str:
         with io.StringIO() as text:

@@ -94,10 +94,13 @@ class Run:
     identity: str = field(default="", repr=False)
     # Whether the witness was not even made of the instance's cells or nodes.
     malformed: bool = field(default=False, repr=False)
+    # Whether it was the checker that crashed, and where the checker objected if it did that.
+    broke_checker: bool = field(default=False, repr=False)
+    fault_place: str = field(default="", repr=False)
     # Whether it crashed for want of stack, which is a limit of size like time and memory.
     too_deep: bool = field(default=False, repr=False)
-    # The lines of the user's file that the worker knows, and has seen run, as bit masks.
-    lines: tuple[int, int] | None = field(default=None, repr=False)
+    # For each of the user's files: the lines that the worker knows and has seen run, as bit masks.
+    lines: Mapping[str, tuple[int, int]] | None = field(default=None, repr=False)
     # Seconds that the worker spent before this run on compiling, or loading compiled code.
     compiling: float = field(default=0.0, repr=False)
     # In a study, what its worker has loaded and read: see `compare.workers.inputs`.

@@ -20,6 +20,7 @@ EXIT_STATUS: dict[Verdict, int] = {
     "inconclusive": 3,
     "agree": 0,
 }
+_ONE_PROOF = "only one method gave a proof"
 _SETTINGS = re.compile(r"\[\w+=[^\[\]]*\]$")
 
 
@@ -46,6 +47,19 @@ class Judgement:
         """The runs to which a counterexample is sought."""
         return self.refuted or self.disputed[:1]
 
+    @property
+    def to_shrink(self) -> tuple[int, ...]:
+        """The suspects, or else the runs that crashed."""
+        return self.suspects or self.culprits
+
+    def among(self, kept: Sequence[int]) -> "Judgement":
+        """The same, for a list of only these runs."""
+        culprits, disputed = (
+            tuple(kept.index(i) for i in each if i in kept)
+            for each in (self.culprits, self.disputed)
+        )
+        return Judgement(self.verdict, self.reason, culprits, disputed)
+
     def rival(self, runs: Sequence[Run], suspect: int) -> int | None:
         """The run that speaks best against a suspect."""
 
@@ -66,6 +80,10 @@ class Finding:
         self.claims = claims = [*runs, *known]
         self._judgement = judged = judge(claims, range(len(runs)))
         self.verdict, self.reason = judged.verdict, judged.reason
+        # A study may keep runs of one method from before and after an edit, with two origins.
+        provers = {_SETTINGS.sub("", claim.method) for claim in claims if claim.proved}
+        if self.verdict == "agree" and len(provers) < 2:
+            self.verdict, self.reason = "inconclusive", _ONE_PROOF
         if missing and self.verdict in ("agree", "inconclusive"):
             self.verdict, self.reason = "inconclusive", f"{counted(missing, 'run')} missing"
         self.blamed = [claims[i] for i in judged.culprits]
@@ -217,16 +235,13 @@ def _error(runs: Sequence[Run]) -> Judgement | None:
 def _agree(runs: Sequence[Run], named: Iterable[int]) -> Judgement:
     owing = [runs[i] for i in named if not runs[i].proved and runs[i].status != "skipped"]
     proofs = [run for run in runs if run.proved]
-    # A study may keep runs of one method from before and after an edit, with two origins.
-    names = {_SETTINGS.sub("", run.method) for run in proofs}
-    provers = min(len({run.origin for run in proofs}), len(names))
-    if provers > 1 and not owing:
+    if len({run.origin for run in proofs}) > 1 and not owing:
         return Judgement("agree")
     silent = owing or [run for run in runs if not run.proved]
     reasons = [
         f"{run.method}: {run.answer}" + (f", {run.note}" if run.note else "") for run in silent
     ]
-    return Judgement("inconclusive", "; ".join(reasons) or "only one method gave a proof")
+    return Judgement("inconclusive", "; ".join(reasons) or _ONE_PROOF)
 
 
 def _claim(run: Run) -> str:

@@ -40,7 +40,10 @@ def check(
     shrink_time: Annotated[
         float, Option(metavar="SECONDS", min=0, help="For each kind of failure.")
     ] = 10,
-    search_time: Annotated[float, Option(metavar="SECONDS", help="For a search.")] = 30,
+    search_time: Annotated[
+        float | None,
+        Option(metavar="SECONDS", help="For a search [30]; with files, search from them."),
+    ] = None,
     jobs: Annotated[
         int | None,
         Option(
@@ -67,7 +70,6 @@ def check(
     from compare.cli.checking import Presenter, tour
     from compare.methods.specs import problem_named
     from compare.reports import Interrupted
-    from compare.runs import positive
     from compare.search.request import Request
     from problems import InputError
 
@@ -110,7 +112,7 @@ def check(
         everything=everything,
         counts=count,
         shrink_seconds=shrink_time,
-        search_seconds=positive(search_time, "the search time"),
+        search_seconds=search_time,
         jobs=1 if verbose and jobs is None else jobs,
         keep_witness=json and not no_witness,
     )

@@ -18,14 +18,14 @@ from compare.methods.specs import parse
 from compare.outcomes import Counterexample, Outcome
 from compare.reports import Report
 from compare.runs import Limits
-from compare.search.request import Request
+from compare.search.request import SEARCH_SECONDS, Request
 from compare.workers.cores import usable_cores
 from compare.workers.jobs import Unfinished, WarmUp
 from compare.workers.parallel import in_order
 from compare.workers.pool import execute
 from problems import Problem
 from problems.files.instances import file_text
-from problems.hooks import complexity_of, rules_of
+from problems.hooks import rules_of
 from problems.problem import name_of
 
 _LIMIT_FLAGS = {
@@ -64,9 +64,7 @@ class Presenter:
             lines = [*saved, *report.notes, *report.statement]
         else:
             report.show(console(), self.verbose, self._advice, list(self._shown.values()))
-            crashes = [o.instance for o in report.outcomes if o.verdict == "error"]
-            smallest = min(crashes, key=lambda board: complexity_of(board), default=None)
-            lines = [self._saved(smallest)] if smallest and not self.request.is_timed else []
+            lines = []
         if self.request.is_search and report.verdict == "agree":
             lines.append(f"To go further: {self._further()}")
         for line in lines:
@@ -108,8 +106,8 @@ class Presenter:
             ]
         flags += [f"--family={request.family}"] * bool(request.family)
         flags += [f"--size={request.size}"] * bool(request.size)
-        flags += [f"--search-time={10 * self.request.search_seconds:g}"]
-        return self._command([], flags)
+        flags += [f"--search-time={10 * (request.search_seconds or SEARCH_SECONDS):g}"]
+        return self._command(list(dict.fromkeys(case.file for case in request.given)), flags)
 
     def _command(self, files: list[str], more: list[str]) -> str:
         request, usual = self.request, vars(Limits())

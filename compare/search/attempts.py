@@ -11,16 +11,15 @@ from compare.runs import Run
 from compare.search.panel import Panel, Trial
 from compare.search.sources.source import Cost, Step
 from compare.search.tested import TestedMethod
-from compare.verdicts import judge
-from compare.workers.jobs import Inspect, Solve, Unfinished
+from compare.verdicts import Judgement, judge
+from compare.workers.jobs import Inspect, Unfinished
 from compare.workers.pool import execute
-from formulations.analysis.probing import Probed, probe
-from problems import Problem
+from formulations.analysis.probing import Probed
 
 _SHARE_OF_A_SEARCH = 1 / 30  # of its time, for one instance; but at least a second
 _GRACE_SECONDS = 0.2
-_OPTIMUM_SECONDS = 0.1
-_TINY_SECONDS = 10.0
+_TINY_SECONDS, _CONFIRMING_SECONDS = 10.0, 5.0
+_DEEP_SIZE = 200  # from which an honest recursion may use up Python's stack
 _MOST_SLOW_PROBES = 2  # after which no instance as large is probed
 
 
@@ -34,6 +33,7 @@ class Attempt:
     runs: dict[Spec, Run] = field(default_factory=dict)
     trial: Trial | None = None
     waited: float = 0.0  # seconds outside all runs
+    is_alone: bool = False  # the answer is proved, but there is no second method to confirm it
     probed: dict[TestedMethod, int] = field(default_factory=dict)  # solutions
 
 
@@ -64,18 +64,35 @@ class WithinReach:
         return min(usual, self._panel.limits.seconds)
 
     def attempts(self, step: Step, cost: Cost) -> list[Attempt]:
-        if step.witnesses is None:
+        if step.probe is None:
             return [self._solved(step, cost)]
         models = [method for method in self._methods if self._can_probe(method, step, cost)]
-        witnesses = step.witnesses or (self._optimum(step.instance) if models else ())
-        found = {model: self._probed(model, step, cost, witnesses) for model in models}
-        leads = dict.fromkeys(b for each in found.values() for b in each.boards(step.instance))
-        steps = (
-            replace(step, name=f"{step.name}-lead-{i}", instance=lead, witnesses=None)
-            for i, lead in enumerate(leads)
+        arguments = step.probe.arguments(self._panel) if models else ()
+        found = {model: self._probed(model, step, cost, arguments) for model in models}
+        attempts = [Attempt(step, probed={model: each.solutions for model, each in found.items()})]
+        for number, lead in enumerate(lead for each in found.values() for lead in each.leads):
+            if following := step.probe.step_for(number, lead.data):
+                hints = [] if lead.witness is None else [lead.witness]
+                attempts.append(self._solved(replace(following, hints=hints), cost))
+        return attempts
+
+    def sudden_stop(self, method: TestedMethod) -> Attempt | None:
+        """An instance on which a method hangs, and is not merely slow."""
+        step = method.suspicious_hang(self.seconds)
+        if step is None or (step.cost and step.cost.tiny):  # which has had as long, and its outcome
+            return None
+        panel = replace(self._panel.only([method.spec], _CONFIRMING_SECONDS), named=1)
+        trial = panel.try_on(step.instance)
+        if (run := trial.runs[0]).proved or run.status in ("crashed", "skipped"):
+            return None
+        reason = (
+            f"{method.spec.label} stops answering, which its times on smaller instances do not "
+            f"explain: {run.note or run.answer}"
         )
-        probed = Attempt(step, probed={model: each.solutions for model, each in found.items()})
-        return [probed, *(self._solved(each, cost) for each in steps)]
+        return Attempt(
+            step,
+            trial=replace(trial, judgement=Judgement("inconclusive", reason), has_stopped=True),
+        )
 
     def _can_probe(self, method: TestedMethod, step: Step, cost: Cost) -> bool:
         slow = sum(size <= cost.size for size in self._slow_probes[method])
@@ -83,19 +100,14 @@ class WithinReach:
             return False
         return not method.is_beyond_reach(step, cost._replace(forcing=True))
 
-    def _optimum(self, instance: Problem) -> list[Any]:
-        limits = self._panel.limits.within(_OPTIMUM_SECONDS)
-        runs = (execute(Solve(spec, instance, limits)) for spec in self._panel.standby[:1])
-        return [run.witness for run in runs if run.checked is not None]
-
-    def _probed(self, method: TestedMethod, step: Step, cost: Cost, witnesses: Any) -> Probed:
+    def _probed(self, method: TestedMethod, step: Step, cost: Cost, arguments: Any) -> Probed:
+        assert step.probe is not None
         limits = self._panel.limits.within(self.seconds)
-        seed = step.name if step.witnesses else None
         started, found = time.monotonic(), Probed(0, [])
         with suppress(Unfinished):  # a crash shows again when such an instance is solved
-            job = Inspect(method.spec, step.instance, limits, probe, (witnesses, seed))
+            job = Inspect(method.spec, step.instance, limits, step.probe.function, arguments)
             found = execute(job).found
-        if time.monotonic() - started > limits.seconds:
+        if time.monotonic() - started > limits.seconds + _GRACE_SECONDS:
             self._slow_probes[method].append(cost.size)
         return found
 
@@ -110,6 +122,7 @@ class WithinReach:
             specs=tuple(active),
             named=sum(spec in active for spec in self._panel.specs[: self._panel.named]),
             limits=replace(limits, grace=_GRACE_SECONDS),
+            hints=step.hints,
         )
         started = time.monotonic()
         runs = panel.runs_on(step.instance)
@@ -119,18 +132,27 @@ class WithinReach:
         if took.keys().isdisjoint(active):
             return Attempt(step, given, runs, None, waited)
         if not cost.tiny and not judge(list(took.values())).refutes:
-            took = {spec: run for spec, run in took.items() if _kept_up(run) or spec in counters}
+            took = {
+                spec: run for spec, run in took.items() if _kept_up(run, cost) or spec in counters
+            }
         trial = panel.judged(step.instance, took)
         runs |= zip(trial.specs, trial.runs, strict=True)
         is_open = trial.judgement.verdict == "inconclusive"
+        is_everyone = len(active) == len(self._methods) and not panel.standby
+        is_alone = is_open and is_everyone and all(run.proved for run in runs.values())
+        is_open &= not is_alone
         ran = [spec for spec in active if runs[spec].status != "skipped"]
-        behind = [spec for spec in ran if not _kept_up(runs[spec]) and spec not in counters]
+        behind = [spec for spec in ran if not _kept_up(runs[spec], cost) and spec not in counters]
         for spec in behind or (ran if is_open else []):
             active[spec].misses.append(step)
-        for spec in (spec for spec in ran if cost.tiny and runs[spec].proved):
-            active[spec].start_up = min(active[spec].start_up or runs[spec].wall, runs[spec].wall)
-        return Attempt(step, given, runs, None if is_open and not cost.tiny else trial, waited)
+        for spec in ran:
+            active[spec].note(step, cost, runs[spec])
+        return Attempt(
+            step, given, runs, None if is_open and not cost.tiny else trial, waited, is_alone
+        )
 
 
-def _kept_up(run: Run) -> bool:
-    return run.proved or (run.status == "crashed" and not run.too_deep)
+def _kept_up(run: Run, cost: Cost) -> bool:
+    """A crash is an answer of a kind."""
+    is_at_limit = run.too_deep and cost.size >= _DEEP_SIZE
+    return run.proved or (run.status == "crashed" and not is_at_limit)

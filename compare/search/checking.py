@@ -15,7 +15,7 @@ from compare.verdicts import shared_engine_notes
 from problems import Problem
 from problems.files.instances import Case
 from problems.hooks import key_of
-from problems.schema import Schema
+from problems.schema.neighbours import Neighbours
 
 SHRINK_SECONDS = 10.0
 _TRIALS_KEPT = 200  # of those that fail and of the others, to see what a wrong method behaves like
@@ -29,14 +29,21 @@ class CrossCheck:
         panel: Panel,
         shrink_seconds: float = SHRINK_SECONDS,
         keeps_kind: bool = False,
-        schema: Schema | None = None,
+        neighbours: Neighbours | None = None,
     ) -> None:
         self.panel = panel
         self._shrink_seconds = shrink_seconds
-        self._shrinker = Shrinker(panel, shrink_seconds, keeps_kind, schema)
+        self._shrinker = Shrinker(
+            panel, shrink_seconds, keeps_kind, neighbours.schema if neighbours else None
+        )
+        self._neighbours = neighbours
         self._kept: dict[bool, list[Trial]] = {True: [], False: []}
         self._shared_engines: Counter[str | None] = Counter()
         self._counterexamples: dict[tuple[Hashable, Spec], Counterexample] = {}
+
+    @property
+    def has_failures(self) -> bool:
+        return bool(self._counterexamples)
 
     def check(self, case: Case[Problem]) -> Outcome:
         return self.outcome(case.name, self.panel.try_on(case.instance))
@@ -53,8 +60,11 @@ class CrossCheck:
             self._counterexample(trial, i)
             if shrink_repeats or trial.specs[i] not in known
             else known[trial.specs[i]]
-            for i in sorted(judgement.suspects, key=lambda i: trial.specs[i] in known)
+            for i in sorted(judgement.to_shrink, key=lambda i: trial.specs[i] in known)
         ]
+        if trial.has_stopped:
+            replay = self.panel.only(trial.specs, math.inf).replay(trial.instance)
+            found.append(Counterexample(trial.instance, runs, judgement.reason, replay=replay))
         skips = zip(trial.specs, named, strict=False)
         return Outcome(
             name,
@@ -83,17 +93,23 @@ class CrossCheck:
 
     def _counterexample(self, trial: Trial, suspect: int) -> Counterexample:
         smallest = self._shrinker.shrink(trial, suspect)
-        key = (key_of(smallest), trial.specs[suspect])
+        key = (key_of(smallest.instance), trial.specs[suspect])
         if key not in self._counterexamples:
-            pair = self.panel.only([trial.specs[i] for i in trial.with_rival(suspect)], math.inf)
-            again = pair.try_on(smallest)
-            if 0 in again.judgement.suspects:  # or else the method answers differently each time
-                trial, suspect = again, 0
+            pair = self.panel.only(smallest.specs, math.inf)
+            again = pair.try_on(smallest.instance)  # with the whole time limit, and the witnesses
+            shown = again if 0 in again.judgement.to_shrink else smallest
+            said = [diagnose(shown, 0, self.panel.limits, [trial.instance]), self._unlike(shown)]
             self._counterexamples[key] = Counterexample(
-                trial.instance,
-                tuple(trial.runs[i] for i in trial.with_rival(suspect)),
-                trial.judgement.reason,
-                diagnose(trial, suspect, self.panel.limits),
-                pair.replay(trial.instance),
+                shown.instance,
+                shown.runs,
+                shown.judgement.reason,
+                "\n".join(filter(None, said)) or None,
+                pair.replay(shown.instance),
             )
         return self._counterexamples[key]
+
+    def _unlike(self, trial: Trial) -> str | None:
+        """What an instance that its class allows has, and the samples lack."""
+        broken = self._neighbours.broken(trial.instance) if self._neighbours else []
+        traits = [each.breach or f"an exception to {each.text}" for each in broken if each.sure]
+        return f"Unlike the samples, it has {', and '.join(traits)}." if traits else None

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
 from pathlib import Path
-from typing import TypedDict
+from typing import Any, TypedDict
 
 from compare.methods.plugins.tracing import Lines
 from compare.runs import Run
@@ -12,10 +12,11 @@ from compare.search.sources.source import Step
 from compare.search.tested import TestedMethod, words_of
 from problems import Problem
 from problems.boards.board import Board
+from problems.boards.graph_problem import GraphProblem
 from problems.boards.rectangles import extent, sides_of
 from problems.errors import counted
 from problems.files import exchange
-from problems.hooks import families_of, noun_of, size_of
+from problems.hooks import noun_of, size_of
 
 
 class Coverage(TypedDict):
@@ -28,6 +29,9 @@ class Coverage(TypedDict):
     tried: list[str]
     not_tried: list[str]
     lines_never_run: list[int] | None
+    lines_never_run_by_file: dict[str, list[int]]
+    ranges: dict[str, list[Any]]
+    assumptions: list[str]
 
 
 @dataclass
@@ -37,23 +41,25 @@ class Tally:
 
     method: TestedMethod
     problem: type[Problem]
-    lines: Lines | None  # None unless it is traced
+    is_traced: bool
     settled: int = 0
     probed: int = 0  # solutions
     left_out: list[Problem] = field(default_factory=list)  # since it did not keep up
     _skips: list[str | None] = field(default_factory=list)
+    _lines: dict[str, Lines] = field(default_factory=dict)  # by file
+    _saw_graphs: bool = False
+    _most: int = 0
     _largest: Problem | None = None
     _longest: Problem | None = None
     _tried: set[str] = field(default_factory=set)
-    _saw_graphs: bool = False
     _whole_lanes: dict[str, bool] = field(default_factory=dict)  # whether it settled all so far
     _exhausted: dict[str, str] = field(default_factory=dict)  # by lane
 
     def record(self, step: Step, run: Run | None, is_settled: bool) -> None:
         """With no run, the instance was beyond its reach."""
         instance = step.instance
-        if run and run.lines:
-            self.lines = Lines(*run.lines).merged(self.lines or Lines())
+        for file, lines in (run.lines if run and run.lines else {}).items():
+            self._lines[file] = Lines(*lines).merged(self._lines.get(file, Lines()))
         if run and run.status == "skipped":
             self._skips.append(run.note)
         else:
@@ -63,20 +69,28 @@ class Tally:
         if is_settled:
             self.settled += 1
             self._tried |= words_of(instance)
+            self._tried |= instance.traits if isinstance(instance, Board) else set()
             self._saw_graphs |= not sides_of(instance)
-            self._largest = max(self._largest or instance, instance, key=size_of)
+            if (size := size_of(instance)) > self._most or self._largest is None:
+                self._most, self._largest = size, instance
             self._longest = max(self._largest, self._longest or instance, instance, key=_side)
 
-    def as_data(self) -> Coverage:
-        words = (*self.problem.known_rules, *self.problem.known_features)
+    def as_data(self, ranges: dict[str, list[Any]], assumptions: list[str]) -> Coverage:
+        words = (*self.problem.known_rules, *self.problem.known_features, *self._traits)
+        own = self._lines.get(self.method.declared[0].file, Lines())
         return Coverage(
             method=self.method.spec.label,
             boards=self.settled,
             longest_side=_side(self._longest) if self._longest else 0,
-            most_cells=size_of(self._largest) if self._largest else 0,
+            most_cells=self._most,
             tried=[word for word in words if word in self._tried],
             not_tried=[word for word in words if word not in self._tried],
-            lines_never_run=None if self.lines is None else self.lines.never_run(),
+            lines_never_run=own.never_run() if self.is_traced else None,
+            lines_never_run_by_file={
+                Path(f).name: each.never_run() for f, each in self._lines.items()
+            },
+            ranges=ranges,
+            assumptions=assumptions,
         )
 
     def statement(self, seconds_an_instance: float) -> Iterator[str]:
@@ -89,9 +103,13 @@ class Tally:
             yield f"  Rules and features: {words}."
         if reach := "; ".join(self._reach(seconds_an_instance)):
             yield f"  Reach: {reach}."
-        if self.lines and self.lines.known:
-            file, never = Path(method.declared[0].file).name, self.lines.never_run()
-            yield f"  Lines of {file} that never ran: {_ranges(never) or 'none'}."
+        for file, lines in self._lines.items():
+            never = _ranges(lines.never_run()) or "none"
+            yield f"  Lines of {Path(file).name} that never ran: {never}."
+
+    @property
+    def _traits(self) -> tuple[str, ...]:
+        return self.problem.known_traits if issubclass(self.problem, Board) else ()
 
     def _amounts(self) -> Iterator[str]:
         yield counted(self.settled, noun_of(self.problem))
@@ -103,16 +121,17 @@ class Tally:
             yield f"{counted(self.probed, 'solution')} probed"
 
     def _words(self) -> Iterator[str]:
-        method, facts = self.method, self.as_data()
+        method, facts = self.method, self.as_data({}, [])
         declared = {word for each in method.declared for word in each.takes if method.spec.declares}
+        declared.update(self._traits)
         untried = facts["not_tried"]
         groups = {
             "tried": facts["tried"],
             "not tried": [word for word in untried if word in declared],
             "not declared, so not tried": [word for word in untried if word not in declared],
         }
-        if issubclass(self.problem, Board) and "graph" in families_of(self.problem):
-            groups["not tried"] += [] if self._saw_graphs else ["graphs"]
+        if issubclass(self.problem, GraphProblem) and not self._saw_graphs:
+            groups["not tried"].append("graphs")
         return (f"{title}: {', '.join(words)}" for title, words in groups.items() if words)
 
     def _reach(self, seconds: float) -> Iterator[str]:

@@ -52,8 +52,10 @@ def diagnose(
             return f"{SOLVER_FAULT}: two searches of one model contradict each other"
         return "wrong objective: the model's objective is not the value of its witness"
     if run.fault:
+        rule = f"; it breaks the checker's rule in {run.fault_place}" if run.fault_place else ""
         return _bad_decoder(trial, spec, limits) or (
             "too loose: the model accepts an invalid witness, so a constraint is missing or weak"
+            + rule
         )
     better = trial.runs[trial.with_rival(suspect)[-1]].witness
     lines = _blamed_lines(spec, trial.instance, better, others, limits)

@@ -6,18 +6,19 @@ import uuid
 from collections.abc import Generator, Iterator, Sequence
 from contextlib import closing, nullcontext
 from dataclasses import replace
+from functools import partial
 from itertools import islice
 
 from compare import catalogue
-from compare.methods.plugins.tracing import Lines
 from compare.methods.specs import Catalogued, MethodLike, Spec, listed
 from compare.outcomes import Outcome
 from compare.runs import Limits
+from compare.search.assumptions import Assumptions
 from compare.search.attempts import Attempt, WithinReach, in_full
 from compare.search.checking import CrossCheck
 from compare.search.coverage import Coverage, Tally
 from compare.search.panel import Panel, assemble
-from compare.search.request import Request
+from compare.search.request import SEARCH_SECONDS, Request
 from compare.search.sources.source import Source, Step
 from compare.search.tested import TestedMethod
 from compare.workers.cores import usable_cores
@@ -33,6 +34,8 @@ _SLOW_START_SECONDS = 0.2  # a longer wait outside all runs is for a new worker
 _STARTING_SECONDS = 4.0  # of such waits are not counted
 # After a failure, some more small instances show what the method behaves like.
 _FURTHER_STEPS, _FURTHER_SIZE, _FURTHER_SECONDS = 120, 25, 2.0
+_ALONE = "No mistake was found, but only a second method can confirm that an answer is optimal"
+_MOMENT_SECONDS = 0.2
 _SECONDS_AFTER_A_CRASH = 5.0
 
 
@@ -48,21 +51,28 @@ class Loop:
             for spec in specs
         ]
         self._named = self._methods[: panel.named]
+        self._is_alone = False
         if request.is_search and any(method.only_counts for method in self._named):
             panels[problem] = replace(panel, counts=True)
-        self._sources = request.sources(self._methods)
+        self._sources = request.sources(self._methods, partial(_is_accepted, panel))
+        self._seconds, neighbours = (
+            request.search_seconds or SEARCH_SECONDS,
+            self._sources[0].neighbours,
+        )
+        self._assumptions = Assumptions(panel, neighbours)
         self._checks = {
             each: CrossCheck(
                 panels[each],
                 request.shrink_seconds,
                 request.family is not None,
-                self._sources[0].schema,
+                neighbours,
             )
             for each in problems
         }
-        self._reach = WithinReach(panels[problem], self._methods, request.search_seconds)
-        lines = None if request.is_timed else Lines()
-        self._tallies = {method: Tally(method, problem, lines) for method in self._methods}
+        self._reach = WithinReach(panels[problem], self._methods, self._seconds)
+        self._tallies = {
+            method: Tally(method, problem, not request.is_timed) for method in self._methods
+        }
         self._jobs = 1 if request.is_timed else max(1, usable_cores() // request.limits.workers)
         if request.jobs is not None:
             self._jobs = min(integer(request.jobs, "jobs", least=1), usable_cores())
@@ -82,11 +92,18 @@ class Loop:
                     self._searched(attempts) if source.is_search else map(self._outcome, attempts)
                 )
 
+        for method in self._methods if self._request.is_search else ():
+            if not method.is_retired and (stop := self._reach.sudden_stop(method)):
+                yield self._outcome(stop)
+
     def notes(self) -> list[str]:
-        return [note for check in self._checks.values() for note in check.notes()]
+        notes = [note for check in self._checks.values() for note in check.notes()]
+        is_standing = self._is_alone and not self._checks[self._request.problem].has_failures
+        return [*notes, _ALONE] if is_standing else notes
 
     def coverage(self) -> list[Coverage]:
-        return [tally.as_data() for tally in self._tallies.values()]
+        ranges = self._sources[0].ranges()
+        return [t.as_data(ranges, self._assumptions.of(m.spec)) for m, t in self._tallies.items()]
 
     def never_answered(self) -> list[str]:
         """The named methods with no confirmed answer in a search."""
@@ -109,6 +126,9 @@ class Loop:
             *([f"the family {request.family}"] if request.is_search and request.family else []),
             *(condition for source in self._sources for condition in source.conditions()),
         ]
+        if ranges := self._sources[0].ranges():
+            spans = (f"{name} {low} to {high}" for name, (low, high) in ranges.items())
+            yield f"Ranges: {', '.join(spans)}."
         if shared:
             yield f"Every {noun_of(request.problem)} had: {', '.join(dict.fromkeys(shared))}."
         if request.is_search:
@@ -116,7 +136,7 @@ class Loop:
 
     def _searched(self, attempts: Iterator[Attempt]) -> Iterator[Outcome]:
         """It ends when the time is up, or soon after the last of the methods is refuted."""
-        deadline, further, until = self._request.search_seconds, 0, 0.0
+        deadline, further, until = self._seconds, 0, 0.0
         refuted: set[Spec] = set()
         if not any(method.is_installed for method in self._named or self._methods):
             deadline = 0.0  # one instance, for the reason to skip it
@@ -127,8 +147,9 @@ class Loop:
                 if suspects := {trial.specs[i] for i in trial.judgement.suspects} - refuted:
                     refuted |= suspects
                     self._failed = attempt.step
-                    further, until = _FURTHER_STEPS, self._spent + _FURTHER_SECONDS
-                elif trial.judgement.verdict in ("error", "inconclusive"):
+                    further = _FURTHER_STEPS if self._request.problem.known_rules else 0
+                    until = self._spent + _FURTHER_SECONDS
+                elif trial.judgement.verdict in ("error", "inconclusive") and not attempt.is_alone:
                     deadline = min(deadline, self._spent + _SECONDS_AFTER_A_CRASH)
             if self._failed and (further <= 0 or self._spent > until):
                 self._failed = None
@@ -149,7 +170,8 @@ class Loop:
         step, trial = attempt.step, attempt.trial
         assert trial is not None
         with self._cores if trial.judgement.refutes else nullcontext():
-            return self._check(step).outcome(step.name, trial, shrink_repeats=step.cost is None)
+            outcome = self._check(step).outcome(step.name, trial, shrink_repeats=step.cost is None)
+        return replace(outcome, reason="") if attempt.is_alone else outcome
 
     def _check(self, step: Step) -> CrossCheck:
         return self._checks.get(type(step.instance)) or self._checks[self._request.problem]
@@ -162,10 +184,13 @@ class Loop:
             for attempts in results:
                 if not attempts[0].step.is_opening:
                     self._spent += max(0.0, time.monotonic() - started - self._excused(attempts))
+                started = time.monotonic()
                 for attempt in attempts:
                     self._record(attempt)
+                    paused = time.monotonic()
                     yield attempt
-                started = time.monotonic()
+                    if attempt.trial and attempt.trial.judgement.to_shrink:
+                        started += time.monotonic() - paused
 
     def _take(self, steps: list[Step]) -> list[Attempt]:
         """On a thread that waits for workers."""
@@ -173,9 +198,9 @@ class Loop:
         with self._cores:
             if step.cost is None:
                 return in_full(self._check(step).panel, self._methods, steps)
-            is_small = step.cost.size <= _FURTHER_SIZE and step.witnesses is None
+            is_small = step.cost.size <= _FURTHER_SIZE and not step.probe
             if failed and not (is_small and rules_of(step.instance) == rules_of(failed.instance)):
-                return [Attempt(step, [] if step.witnesses is not None else self._methods)]
+                return [Attempt(step, [] if step.probe else self._methods)]
             return self._reach.attempts(step, step.cost)
 
     def _excused(self, attempts: list[Attempt]) -> float:
@@ -188,13 +213,27 @@ class Loop:
 
     def _record(self, attempt: Attempt) -> None:
         step, trial = attempt.step, attempt.trial
+        if trial and trial.judgement.to_shrink and step.cost and not step.is_given:
+            with self._cores:
+                trial = attempt.trial = self._assumptions.sifted(trial)
+            if trial is None:
+                return
+        elif trial and step.learn:
+            step.learn(trial)
+        self._is_alone |= attempt.is_alone
         for method, solutions in attempt.probed.items():
             self._tallies[method].probed += solutions
         for method in attempt.given:
             run, tally = attempt.runs.get(method.spec), self._tallies[method]
-            tally.record(step, run, bool(trial and trial.settles(method.spec)))
+            tally.record(step, run, attempt.is_alone or bool(trial and trial.settles(method.spec)))
             if run and run.status != "skipped" and not (trial and method.spec in trial.specs):
                 tally.left_out.append(step.instance)
+
+
+def _is_accepted(panel: Panel, instance: Problem) -> bool:
+    """A crash or a rejected witness shows within a moment, even where a proof takes long."""
+    runs = panel.only(panel.specs, _MOMENT_SECONDS).runs_on(instance).values()
+    return not any(run.status == "crashed" or run.fault for run in runs)
 
 
 def _assembled(request: Request, problem: type[Problem], methods: Sequence[MethodLike]) -> Panel:

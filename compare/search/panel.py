@@ -3,14 +3,17 @@
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 from compare import catalogue
+from compare.methods.loosened import Loosened
 from compare.methods.specs import Catalogued, MethodLike, Spec
 from compare.runs import Limits, Run
 from compare.verdicts import Judgement, judge, judge_counts, only_engine
 from compare.workers.jobs import Count, Solve, SolveBatch
 from compare.workers.pool import execute, prepare
 from problems import InputError, Problem
+from problems.boards.board import Board
 from problems.hooks import expression_of
 from problems.problem import name_of
 
@@ -31,6 +34,7 @@ class Trial:
     judgement: Judgement
     named: int = 0
     referee: Run | None = None
+    has_stopped: bool = False  # its one method hangs on the instance
 
     def settles(self, spec: Spec) -> bool:
         """Whether this method's answer was confirmed or refuted."""
@@ -38,6 +42,12 @@ class Trial:
             return False
         run = self.runs[self.specs.index(spec)]
         return run.claims_something and run.status != "crashed"
+
+    @property
+    def is_meaningless(self) -> bool:
+        """Whether the checker or every one of several methods crashed on the instance."""
+        crashes = [run for run in self.runs if run.status == "crashed"]
+        return any(run.broke_checker for run in crashes) or len(crashes) == len(self.runs) > 1
 
     def with_rival(self, suspect: int) -> list[int]:
         rival = self.judgement.rival(self.runs, suspect)
@@ -62,13 +72,17 @@ class Panel:
     asks_referee: bool = False
     standby: tuple[Spec, ...] = ()  # each runs only if an answer still lacks a second opinion
     traced_as: str = ""
+    hints: Sequence[Any] | None = None  # for a loosened model, in a search; which is then hasty
 
     def only(self, specs: Sequence[Spec], seconds: float) -> "Panel":
         return Panel(tuple(specs), self.limits.within(seconds), counts=self.counts)
 
     def replay(self, instance: Problem) -> str:
         """The call that tries these methods on the instance again."""
-        arguments = [expression_of(instance), f"[{', '.join(s.expression for s in self.specs)}]"]
+        arguments = [
+            expression_of(instance),
+            f"[{', '.join(s.expression for s in self.specs if not isinstance(s, Loosened))}]",
+        ]
         arguments += ["counts=True"] if self.counts else []
         arguments += [f"seed={self.limits.seed}"] if self.limits.seed else []
         return f"crosscheck({', '.join(arguments)})"
@@ -89,7 +103,10 @@ class Panel:
         return list(map(self.judged, instances, rows))
 
     def runs_on(self, instance: Problem) -> dict[Spec, Run]:
-        runs = {spec: self._solved(spec, instance) for spec in self.specs}
+        runs: dict[Spec, Run] = {}
+        for spec in self.specs:
+            rival = runs.get(self.specs[0]) if len(self.specs) == 2 else None
+            runs[spec] = self._solved(spec, instance, rival)
         is_open = any(run.claims_something or run.status == "crashed" for run in runs.values())
         if not (is_open or self.counts):
             return runs
@@ -108,21 +125,40 @@ class Panel:
         ordered = tuple(runs.values())
         trial = Trial(instance, tuple(runs), ordered, judge(ordered, range(named)), named)
         if self.asks_referee and trial.shared_engine is not None:
-            trial = self._refereed(trial)
+            trial = self._refereed(trial, self._other_engine(trial))
+        elif self.asks_referee and trial.judgement.verdict == "inconclusive":
+            trial = self._refereed(trial, self._loosened(trial))
         return self._counted(trial) if self.counts and trial.judgement.verdict == "agree" else trial
 
-    def _solved(self, spec: Spec, instance: Problem) -> Run:
-        job = Solve(spec, instance, self.limits, self.keep_witness, traced_as=self.traced_as)
+    def _solved(self, spec: Spec, instance: Problem, rival: Run | None = None) -> Run:
+        """It need not go on to a proof once its only rival stands refuted."""
+        limits = self.limits.within(_REFEREE_SECONDS) if rival and rival.fault else self.limits
+        enough = rival.interval[0] if rival else -math.inf
+        job = Solve(
+            spec, instance, limits, self.keep_witness, traced_as=self.traced_as, enough=enough
+        )
         return execute(job)
 
-    def _refereed(self, trial: Trial) -> Trial:
+    def _other_engine(self, trial: Trial) -> Spec | None:
         """Methods that share an engine may share its faults, so ask one that does not."""
         others = [s for s in catalogue.references(type(trial.instance)) if s != trial.shared_engine]
-        if not others or (spec := Catalogued(name=others[0])) in trial.specs:
+        return Catalogued(name=others[0]) if others else None
+
+    def _loosened(self, trial: Trial) -> Spec | None:
+        """A user's model whose proof nothing confirms may still be refuted by the checker."""
+        runs = zip(trial.specs, trial.runs, strict=True)
+        models = [spec for spec, run in runs if spec.is_plugin and run.proved and run.is_modelled]
+        if not models or (isinstance(trial.instance, Board) and self.hints is not None):
+            return None
+        return Loosened.of(models[0], self.hints or (), thorough=self.hints is None)
+
+    def _refereed(self, trial: Trial, spec: Spec | None) -> Trial:
+        if spec is None or spec in trial.specs:
             return trial
         limits = self.limits.within(_REFEREE_SECONDS)
         referee = execute(Solve(spec, trial.instance, limits, self.keep_witness))
         runs = (*trial.runs, referee)
+        spec = replace(spec, thorough=True) if isinstance(spec, Loosened) else spec
         if (judgement := judge(runs, range(trial.named))).refutes:
             return Trial(
                 trial.instance, (*trial.specs, spec), runs, judgement, trial.named, referee

@@ -4,6 +4,7 @@ A *pass* yields simpler instances. Every step goes down the strict order of comp
 the same failure.
 """
 
+import re
 import time
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from functools import partial
@@ -20,6 +21,7 @@ from problems.schema.shrinking import PASSES, candidates
 
 Pass = Callable[[Problem], Iterable[Problem]]
 
+_CRASH = re.compile(r"^\D+?:|, line \d+, in .*")  # the kind of error, and its place
 _RESTART_CELLS = 16
 _RESTART_SAMPLES = 40
 # Of the time for shrinking: how long to go on while the size stays as it is, and for a restart.
@@ -38,16 +40,17 @@ class Shrinker:
     ) -> None:
         self._panel, self._seconds = panel, seconds
         self._keeps_kind, self._schema = keeps_kind, schema
-        self._smallest: dict[Hashable, Problem] = {}
+        self._smallest: dict[Hashable, Trial] = {}
 
-    def shrink(self, trial: Trial, suspect: int) -> Problem:
+    def shrink(self, trial: Trial, suspect: int) -> Trial:
+        """The trial of the suspect and its rival, in that order, on the smallest instance."""
         pair = trial.with_rival(suspect)
         slowest = max(trial.runs[i].wall for i in pair)
         panel = self._panel.only([trial.specs[i] for i in pair], seconds=max(0.5, 3 * slowest))
         descent = _Descent(panel, trial, pair, self._seconds)
         key = (descent.failure, trial.specs[suspect], rules_of(trial.instance))
         known = self._smallest.get(key)
-        if known is not None and complexity_of(known) <= complexity_of(trial.instance):
+        if known is not None and complexity_of(known.instance) <= complexity_of(trial.instance):
             return known
         passes = self._passes(descent) if self._seconds else []
         descent.run(passes)
@@ -56,8 +59,8 @@ class Shrinker:
             descent.allow(_RESTART_SHARE)
             if descent.step_to_first(_tiny_boards(descent.best, self._keeps_kind)) is not None:
                 descent.run(passes)
-        self._smallest[key] = descent.best
-        return descent.best
+        self._smallest[key] = descent.trial
+        return descent.trial
 
     def _passes(self, descent: "_Descent") -> list[Pass]:
         if own_moves(descent.best):
@@ -72,18 +75,22 @@ class _Descent:
         self._seconds = seconds
         self._deadline = self._patience = time.perf_counter() + seconds
         self._tried: set[Hashable] = set()
-        self._runs = tuple(trial.runs[i] for i in pair)
-        self.best = trial.instance
+        specs, runs = tuple(trial.specs[i] for i in pair), tuple(trial.runs[i] for i in pair)
+        self.trial = Trial(trial.instance, specs, runs, trial.judgement.among(pair))
         self.failure = _failure(trial, pair[0])
 
     @property
+    def best(self) -> Problem:
+        return self.trial.instance
+
+    @property
     def witnesses(self) -> list[object]:
-        return [run.witness for run in self._runs if run.witness is not None]
+        return [run.witness for run in self.trial.runs if run.witness is not None]
 
     def accepts(self, instance: Problem) -> bool:
         """Whether it gives the methods no new trouble."""
         runs = self._panel.runs_on(instance).values()
-        return _troubles(runs) <= _troubles(self._runs)
+        return _troubles(runs) <= _troubles(self.trial.runs)
 
     def allow(self, share: float) -> None:
         self._patience = min(self._deadline, time.perf_counter() + share * self._seconds)
@@ -115,17 +122,18 @@ class _Descent:
             self._tried.add(key)
             trial = self._panel.try_on(instance)
             if _failure(trial, 0) == self.failure and _troubles(trial.runs) <= _troubles(
-                self._runs
+                self.trial.runs
             ):
-                self.best, self._runs = instance, trial.runs
+                self.trial = trial
                 return position
         return None
 
 
 def _failure(trial: Trial, suspect: int) -> Hashable:
-    """The verdict, the suspect's part in it, and whether its own witness was at fault."""
-    judgement = trial.judgement
-    return judgement.verdict, suspect in judgement.suspects, trial.runs[suspect].fault is not None
+    """The verdict, the suspect's part in it, and where it crashed or the checker objected."""
+    judgement, run = trial.judgement, trial.runs[suspect]
+    cause = _CRASH.findall(run.note or "") if run.status == "crashed" else run.fault_place
+    return judgement.verdict, suspect in judgement.to_shrink, run.fault is not None, tuple(cause)
 
 
 def _troubles(runs: Iterable[Run]) -> set[int]:

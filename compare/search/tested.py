@@ -5,11 +5,15 @@ from dataclasses import dataclass, field
 from itertools import combinations
 
 from compare.methods.specs import Spec
+from compare.runs import Run
 from compare.search.sources.source import Cost, Step
 from compare.workers.jobs import Declared
 from problems import Problem
 from problems.boards.rectangles import sides_of
 from problems.hooks import features_of, rules_of
+
+_NO_SIGN = 0.02  # of the time limit
+_WORTH_CITING = 9  # cells, or values in an instance
 
 Words = frozenset[str]  # rules and features
 
@@ -23,6 +27,8 @@ class TestedMethod:
     is_retired: bool = False  # refuted, so that the search is over for it
     start_up: float = 0.0  # seconds, such as for a program's runtime
     misses: list[Step] = field(default_factory=list)  # where it fell behind, as soon as that shows
+    hangs: list[Step] = field(default_factory=list)  # the misses that a solver does not explain
+    slowest: dict[int, float] = field(default_factory=dict)  # its proofs' seconds, by size
 
     @property
     def is_users(self) -> bool:
@@ -75,6 +81,31 @@ class TestedMethod:
             return 1 if is_like and not cost.forcing else 1 / 3
 
         return sum(weight(miss, miss.cost) for miss in self.misses if miss.cost) > 0.99
+
+    def note(self, step: Step, cost: Cost, run: Run) -> None:
+        if has_hung(run):
+            self.hangs.append(step)
+        elif run.proved:
+            self.slowest[cost.size] = max(run.wall, self.slowest.get(cost.size, 0))
+            self.start_up = min(self.start_up or run.wall, run.wall) if cost.tiny else self.start_up
+
+    def suspicious_hang(self, seconds: float) -> Step | None:
+        """The smallest one, if its time on nearly as large instances gave no sign of it, or if it
+        has answered only tiny ones. `seconds` is the time that it had."""
+        is_citable = max(self.slowest, default=0) >= _WORTH_CITING
+        sized = [(s.cost.size, s) for s in (self.hangs if is_citable else self.misses) if s.cost]
+        if not sized or not self.is_users:
+            return None
+        size, step = min(sized, key=lambda each: each[0])
+        near = [time for each, time in self.slowest.items() if 0.6 * size <= each <= 2 * size]
+        is_sudden = bool(near) and max(near) < seconds * _NO_SIGN + 3 * self.start_up
+        return step if is_sudden or not is_citable else None
+
+
+def has_hung(run: Run) -> bool:
+    """A solver that stops at its limit has done as it should."""
+    gave_up = run.status in ("unknown", "feasible") and not (run.proved or run.is_modelled)
+    return gave_up or run.status in ("timeout", "memout")
 
 
 def words_of(instance: Problem) -> Words:

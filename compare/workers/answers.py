@@ -26,7 +26,9 @@ def checked_run(instance: Problem, result: Any, blank: Run, keep_witness: bool) 
         except MethodFailed as error:
             return amended(blank, status="crashed", note=str(error))
         except Exception as error:  # the checker of the user's own problem
-            return amended(blank, status="crashed", note=user_code.explain(error))
+            return amended(
+                blank, status="crashed", note=user_code.explain(error), broke_checker=True
+            )
     run = _with_details(run, result.details)
     if not run.fault:
         run = amended(run, fault=_contradiction(run))
@@ -105,7 +107,7 @@ def _checked(instance: Problem, witness: Any, run: Run) -> Run:
     except Malformed as error:
         return amended(run, fault=str(error), malformed=True)
     except InvalidWitness as error:
-        return amended(run, fault=str(error))
+        return amended(run, fault=str(error), fault_place=user_code.line_of(error))
     if not instance.optimises:
         return amended(run, checked=0)
     if run.value not in (None, objective):

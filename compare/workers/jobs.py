@@ -1,5 +1,6 @@
 """What a worker can be asked to do. Each kind of job has its own fields and its own reply."""
 
+import math
 from collections.abc import Callable, Hashable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
@@ -134,6 +135,7 @@ class Solve(Job[Run]):
 
     keep_witness: bool = True
     hurried: bool = field(default=False, kw_only=True)
+    enough: float = field(default=-math.inf, kw_only=True)  # a lower cost may end a long run early
 
     @property
     def quiet_group(self) -> int:

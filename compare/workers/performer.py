@@ -25,6 +25,7 @@ from problems.errors import MethodFailed
 from problems.hooks import normalised, packed, sense_of, signed
 
 _FIRST_OFFER_SECONDS = 0.1
+_LEAST_SECONDS = 2.0  # for a run that has already refuted its rival
 _RELEASE_ABOVE = 8 * MB
 _RETIRE_ABOVE = 256 * MB  # kept after runs, so leaked by something
 
@@ -138,7 +139,9 @@ class Performer:
         del answer
         self._clean_up(kept=getattr(product, "nbytes", 0))
         costs = {"seconds": {**seconds, "cpu": cpu}, "peak_mb": max(0, peak) / MB}
-        return amended(run, course=budget.trace, lines=tracer and tracer.lines, **costs), product
+        return amended(
+            run, course=budget.trace, lines=tracer and dict(tracer.lines), **costs
+        ), product
 
     def _clean_up(self, kept: int) -> None:
         grown = resident_bytes() - self._status.idle_bytes
@@ -165,6 +168,8 @@ class _WorkersRunner(Runner):
             return
         instance, sense = self._job.instance, sense_of(self._job.instance)
         self._status.note(signed(sense, value), signed(sense, bound))
+        if value is not None and isinstance(self._job, Solve) and sense * value < self._job.enough:
+            self.deadline = _LEAST_SECONDS
         if witness is not None:
             with suppress(InvalidWitness):  # no solution is lost with what has no standard form
                 standard = normalised(instance, evaluated(witness))

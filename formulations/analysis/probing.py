@@ -14,20 +14,22 @@ from formulations.analysis.encoding import Encoding
 from formulations.engines.formulation import Formulation
 from formulations.engines.interface import Query
 from problems import Budget, InvalidWitness, LimitReached, Problem
-from problems.hooks import normalised, rules_of
+from problems.hooks import normalised
 
 _RANDOM_OBJECTIVES = 3
 _STEPS_TRIED = 12  # from one board, before it is taken as it is
 
 
+class Lead(NamedTuple):
+    """An instance that is worth a run, as plain data, and the solution that may decide it."""
+
+    data: Any
+    witness: Any = None
+
+
 class Probed(NamedTuple):
-    """How many solutions were put to the model or drawn from it, and the boards worth a run."""
-
-    solutions: int
-    leads: list[dict[str, Any]]  # as JSON, since a plug-in may have its own copy of the class
-
-    def boards(self, like: Problem) -> list[Problem]:
-        return [type(like).from_json(lead).with_rules(rules_of(like)) for lead in self.leads]
+    solutions: int  # put to the model, or drawn from it
+    leads: list[Lead]
 
 
 class _Built:
@@ -69,7 +71,7 @@ def probe(
             budget.require()
             return _Built(method, other, budget).accepts(moved) is (not valid)
 
-        leads.append(_forcing(board, witness, is_misjudged).to_json())
+        leads.append(Lead(_forcing(board, witness, is_misjudged).to_json()))
 
     for witness in (each for each in witnesses if _is_valid(board, each)):
         accepted = built.accepts(witness)

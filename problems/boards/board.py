@@ -14,6 +14,7 @@ class Board(Problem):
     """An instance on a grid or a graph. Its `size` is its number of cells or nodes."""
 
     name: ClassVar[str]
+    known_traits: ClassVar[tuple[str, ...]] = ()  # no method declares these; coverage tells of them
     usual_families: ClassVar[tuple[str, ...]] = ()
     search_space: ClassVar[Space]
     formats: ClassVar[tuple[Format, ...]] = ()  # besides JSON
@@ -29,6 +30,10 @@ class Board(Problem):
     @abstractmethod
     def particulars(self) -> list[str]:
         """Phrases such as `3 holes`, by which a user can tell that a file was read rightly."""
+
+    @property
+    def traits(self) -> set[str]:
+        return set()
 
     def normalise(self, witness: Any) -> Any:
         """The witness in its standard form, valid or not; raises InvalidWitness if it has none."""

@@ -31,6 +31,7 @@ class Runner:
         self.build_seconds = 0.0
         self.trace: list[tuple[float, int | None, int | None]] = []  # seconds, value and bound
         self.next_offer = math.inf
+        self.deadline = math.inf  # seconds after which nothing more is wanted of the run
         self._paused_at: float | None = None
 
     def elapsed(self) -> float:
@@ -82,10 +83,10 @@ class Budget:
 
     def remaining(self) -> float:
         """Seconds left; may be infinite."""
-        return max(0.0, self._seconds - self.elapsed())
+        return max(0.0, min(self._seconds, self.runner.deadline) - self.elapsed())
 
     def expired(self) -> bool:
-        return self.elapsed() >= self._seconds
+        return self.elapsed() >= min(self._seconds, self.runner.deadline)
 
     def free_bytes(self) -> int:
         """How much more memory the run may take."""

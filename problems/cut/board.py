@@ -36,6 +36,7 @@ class CutBoard(GraphProblem):
     name = "cut"
     known_rules = ("split-rest", "path")
     known_features = ("tolerance", "missing-cells")
+    known_traits = ("negative-values",)
     known_options = ("tolerance",)
 
     _values: tuple[int, ...]
@@ -134,6 +135,10 @@ class CutBoard(GraphProblem):
 
     def _relabelled(self, labels: Mapping[Node, Node]) -> dict[str, Any]:
         return {"root": labels[self.root]}
+
+    @property
+    def traits(self) -> set[str]:
+        return {"negative-values"} if min(self._values) < 0 else set()
 
     def with_options(self, *, tolerance: int | str | None = None, **others: Any) -> Self:
         super().with_options(**others)

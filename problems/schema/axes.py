@@ -28,6 +28,17 @@ class Axis:
     def name(self) -> str:
         return [*self.counts, *self.lists, *self.references][0].name
 
+    @property
+    def measure(self) -> str:
+        """How its length is called."""
+        if self.counts or self.lists:
+            return self.name if self.counts else f"len({self.name})"
+        return f"len(set({self.name}))"
+
+    @property
+    def is_linked(self) -> bool:
+        return len(self.lists) + len(self.counts) + len(self.references) > 1
+
     def length(self, tree: Tree) -> int:
         return len(self.labels(tree))
 
@@ -67,8 +78,8 @@ class Axis:
         labels = self.labels(tree)
         old, new = labels[like], _unused(labels)
         for column in self.lists:
-            for members in column.values(tree):
-                members.append(copied(members[like]))
+            for members in filter(None, column.values(tree)):  # which may be of unequal length
+                members.append(copied(members[like % len(members)]))
         if self.key:
             self.key.places(tree)[-1].put(new)
         for column in self.dependent:

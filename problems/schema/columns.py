@@ -7,9 +7,11 @@ records with a key and a value, and a graph is a record of nodes and edges.
 
 import dataclasses
 import functools
+import operator
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence, Set, Sized
 from dataclasses import dataclass, field
+from itertools import chain
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
@@ -67,11 +69,17 @@ class Column:
     @property
     def name(self) -> str:
         """As in `jobs[*].due` and `edges[*][0]`; without the brackets at its end, if it can."""
-        steps = (c.step for c in self.lineage)
+        steps = (c.step for c in self.lineage if c.step not in ("value", "data"))
         text = "".join(f".{step}" if step.isidentifier() else f"[{step}]" for step in steps)
         while self.kind == "atom" and text.endswith("[*]"):
             text = text.removesuffix("[*]")
         return text.removeprefix(".")
+
+    @functools.cached_property
+    def word(self) -> str:
+        """The user's nearest name for it, in lower case."""
+        names = (c.step for c in reversed(self.lineage) if c.step not in ("key", "value", "data"))
+        return next((name.lower() for name in names if name.isidentifier()), "")
 
     def everything(self) -> Iterator["Column"]:
         for child in self.children:
@@ -82,19 +90,25 @@ class Column:
         """Those that hold None are left out, and so is all below them."""
         found = [Place([tree], (0,))]
         for column in self.lineage:
-            assert column.parent is not None
-            is_member = column.parent.kind == "list"
             found = [
                 Place(holder, (*place.path, i))
                 for place in found
                 for holder in [place.value]
-                for i in (range(len(holder)) if is_member else [column.position])
+                for i in (range(len(holder)) if column.step == "*" else [column.position])
                 if holder[i] is not None
             ]
         return found
 
     def values(self, tree: Tree) -> list[Any]:
-        return [place.value for place in self.places(tree)]
+        found = [tree]
+        for column in self.lineage:
+            members = (
+                chain.from_iterable(found)
+                if column.step == "*"
+                else (each[column.position] for each in found)
+            )
+            found = [each for each in members if each is not None]
+        return found
 
     def beside(self, tree: Tree, path: Sequence[int]) -> Any:
         """Its value in the same member of its list as this path, which may be another column's."""
@@ -122,14 +136,21 @@ def copied(tree: Any) -> Any:
     return [copied(member) for member in tree] if type(tree) is list else tree
 
 
-def columns_of(samples: Sequence[Any]) -> Column:
+def columns_of(samples: Sequence[Any], is_of_json: bool = False) -> Column:
     """The root, whose children are the fields. The first sample lends it the rules."""
-    first, data = samples[0], list(map(data_of, samples))
-    names = list(data[0])
-    root = Column("", kind="record", split=lambda instance: list(data_of(instance).values()))
-    root.join = lambda values: dataclasses.replace(first, **dict(zip(names, values, strict=True)))
-    hints = [hints_of(type(first)).get(name) for name in names]
-    _Inference(data).fill_record(root, samples, names, hints)
+    first, read = samples[0], operator.methodcaller("to_json") if is_of_json else data_of
+    names = [name for name in read(first) if not (is_of_json and name == "rules")]
+
+    def join(values: list[Any]) -> Any:
+        data = dict(zip(names, values, strict=True))
+        if is_of_json:
+            return first.from_json(data).with_rules(first.rules)
+        return dataclasses.replace(first, **data)
+
+    root = Column("", kind="record", join=join)
+    root.split = lambda instance: list(map(read(instance).get, names))
+    hints = [None if is_of_json else hints_of(type(first)).get(name) for name in names]
+    _Inference(list(map(read, samples))).fill_record(root, samples, names, hints)
     return root
 
 
@@ -137,6 +158,7 @@ class _Inference:
     def __init__(self, data: Sequence[Mapping[str, Any]]) -> None:
         fields = [value for each in data for value in each.values()]
         self._lengths = {len(value) for value in fields if isinstance(value, _SEQUENCES)}
+        self._graphs = [value for value in fields if is_graph(type(value))]
         found = list(leaves(fields))
         self._names = {atom for _, atom in found if isinstance(atom, str)}
         self._names |= {key for value in fields if isinstance(value, Mapping) for key in value}
@@ -144,7 +166,7 @@ class _Inference:
     def column(self, step: str, parent: Column, values: list[Any], hint: Any) -> Column:
         column = Column(step, parent)
         values = [value for value in values if value is not None]
-        if not values or hint is Hashable:
+        if not values or hint is Hashable or all(any(v in g for g in self._graphs) for v in values):
             return column
         first, hint = values[0], (choices(hint) or [None])[0]
         kind = type(first)

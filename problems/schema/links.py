@@ -16,6 +16,7 @@ _COUNT = re.compile(r"[nm]|(n|nb|no|num|number)_\w+|num\w+|\w+_count")
 _PLURAL = re.compile(r"\w+s|k")
 _LABEL = re.compile(r"key|id|name|label")
 _RELATION = re.compile(r"edge|arc|link|pair|conflict|preced|pred|succ|neighbo|adjacen|depend")
+_THING = re.compile(r"(depot|source|sink|target|root|origin|destination|parent|terminal)s?")
 _MOST_LISTS_TO_PART = 6
 
 
@@ -46,7 +47,7 @@ class _Links:
         taken = {column for axis in axes for column in (*axis.counts, axis.key)}
         for column in (each for each in self._atoms if each not in taken):
             self._link_reference(column, axes, column in evident)
-        shared = {c for axis in axes if self._is_linked(axis) for c in axis.lists}
+        shared = {c for axis in axes if axis.is_linked for c in axis.lists}
         for axis in axes:
             axis.dependent = [c for c in axis.references if c.nearest_list not in (None, *shared)]
         return [axis for axis in axes if axis.lists or axis.references]
@@ -94,7 +95,7 @@ class _Links:
         axis = Axis(counts=[column])
         fitting = [each for each in evident if each is not column and self._fits(each, axis)]
         used = {label for each in fitting for label in self._values[each][0]}
-        if is_named or _PLURAL.fullmatch(column.step.lower()) or {0, numbers[0] - 1} <= used:
+        if _is_countable(column) or {0, numbers[0] - 1} <= used:
             axes.append(axis)
 
     def _link_keys(self, axes: list[Axis]) -> None:
@@ -103,7 +104,7 @@ class _Links:
         for column in sorted(keys, key=lambda column: -len(self._values[column][0])):
             own = next((axis for axis in axes if column.nearest_list in axis.lists), None)
             if any(self._fits(column, axis) for axis in axes if axis is not own):
-                if own and not self._is_linked(own):
+                if own and not own.is_linked:
                     axes.remove(own)
             elif own is None and column.nearest_list:
                 axes.append(Axis([column.nearest_list], key=column))
@@ -117,7 +118,8 @@ class _Links:
         axis = min(fitting, key=lambda axis: axis.length(self._trees[0]), default=None)
         # A job's operation may name a machine, which fits the jobs by chance.
         is_inside = axis and column.step != "*" and set(axis.lists) & set(column.lineage)
-        is_sure = is_text or (is_evident and not is_inside)
+        is_named = column.step == "key" or _THING.fullmatch(column.word)
+        is_sure = is_text or is_named or (is_evident and not is_inside)
         if axis and (is_sure or self._is_bounded(column, axis)):
             axis.references.append(column)
             axis.first = self._first(axis, axis.references)
@@ -154,9 +156,8 @@ class _Links:
         values = [value for each in self._values[column] for value in each]
         if column.nearest_list is None or not all(_is_label(value) for value in values):
             return False
-        field = next(c.step for c in reversed(column.lineage) if c.step.isidentifier()).lower()
         if (ends := self._ends(column)) or column.step == "*":
-            if _RELATION.search(field) and len(set(values)) > 1 - bool(ends):
+            if _RELATION.search(column.word) and len(set(values)) > 1 - bool(ends):
                 return column.step != "*" or not set(values) <= {0, 1} or not list_is_alone
             if column.nearest_list.is_keyed and ends:
                 return True
@@ -167,8 +168,18 @@ class _Links:
         if ends:
             pairs = list(zip(*(self._values[end][0] for end in ends), strict=False))
             return any(0 in pair for pair in pairs) and all(u != v for u, v in pairs)
+        if not column.nearest_list.nearest_list and not self._has_things_for(column):
+            return False
         is_free = list_is_alone or is_ragged or column.nearest_list.is_keyed
         return is_free and 0 in values and self._is_distinct(column) and not self._is_key(column)
+
+    def _has_things_for(self, column: Column) -> bool:
+        """Whether another list or a count is large enough for all its values."""
+        others = (c for c in self._columns if c.kind == "list" and c is not column.nearest_list)
+        lengths = [len(each) for c in others for each in self._values[c][0][:1]]
+        counts = filter(self._is_lone_integer, self._atoms)
+        lengths += [self._values[c][0][0] for c in counts if _is_countable(c)]
+        return all(type(v) is int and v < max(lengths, default=0) for v in self._values[column][0])
 
     def _ends(self, column: Column) -> list[Column]:
         """The first two fields of a record, if this is one of them and they look like an edge."""
@@ -207,9 +218,6 @@ class _Links:
         values = self._values[column]
         return not column.nearest_list and all(each and type(each[0]) is int for each in values)
 
-    def _is_linked(self, axis: Axis) -> bool:
-        return len(axis.lists) + len(axis.counts) + len(axis.references) > 1
-
     def _is_bounded(self, column: Column, axis: Axis) -> bool:
         are_flags = {value for each in self._values[column] for value in each} <= {0, 1}
         return not are_flags and self._breaks(column, axis.length(self._trees[0]) + 1)
@@ -220,6 +228,10 @@ class _Links:
         for place in column.places(tree)[-1:]:
             place.put(value)
         return not self._accepts(tree)
+
+
+def _is_countable(column: Column) -> bool:
+    return any(words.fullmatch(column.step.lower()) for words in (_COUNT, _PLURAL))
 
 
 def _is_label(value: Any) -> bool:

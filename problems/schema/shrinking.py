@@ -26,11 +26,8 @@ def remove_things(schema: Schema, tree: Tree) -> Iterator[Tree]:
 
 
 def shorten_lists(schema: Schema, tree: Tree) -> Iterator[Tree]:
-    """Those that nothing else depends on, such as edges, or the operations of one job."""
-    linked = [axis for axis in schema.axes if axis.lists[1:] or axis.counts or axis.references]
-    fixed = {column for axis in linked for column in axis.lists}
-    for column in schema.root.everything():
-        for place in column.places(tree) if column.kind == "list" and column not in fixed else ():
+    for column in schema.free_lists:
+        for place in column.places(tree):
             for gone in _runs(len(place.value)):
                 left = [member for i, member in enumerate(place.value) if i not in gone]
                 yield _with(tree, {place.path: copied(left)})
@@ -78,12 +75,24 @@ def lower_with_limit(schema: Schema, tree: Tree) -> Iterator[Tree]:
                     yield _with(tree, {**lowered, limit.path: limit.value - times * step})
 
 
+def remove_with_limit(schema: Schema, tree: Tree) -> Iterator[Tree]:
+    """One thing, while a lone number falls by 1 or by what the thing held of some column."""
+    columns = schema.regularities.numbers
+    for axis, limit in product(schema.axes, (c for c in columns if not c.nearest_list)):
+        for position in range(axis.length(tree)) if axis.length(tree) > 1 else ():
+            axis.remove(smaller := copied(tree), [position])
+            steps = {1, *(sum(c.values(tree)) - sum(c.values(smaller)) for c in columns)}
+            for place, step in product(limit.places(smaller), sorted(steps - {0})):
+                yield _with(smaller, {place.path: type(place.value)(place.value - step)})
+
+
 PASSES: tuple[Pass, ...] = (
     remove_things,
     shorten_lists,
     lower_columns,
     lower_ties,
     lower_each,
+    remove_with_limit,
     lower_with_limit,
 )
 
@@ -91,7 +100,8 @@ PASSES: tuple[Pass, ...] = (
 def candidates(schema: Schema, shrink: Pass, instance: Any) -> Iterator[Any]:
     tree = schema.root.tree(instance)
     changed = (each for each in shrink(schema, tree) if each != tree)
-    found = (schema.regular(each, min, like=tree) for each in changed)
+    kept = [each for each in schema.regularities.found if each.sure and each.holds(tree)]
+    found = (schema.regular(each, min, kept) for each in changed)
     return (each for each in found if each is not None)
 
 

@@ -4,24 +4,32 @@ import functools
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from problems.schema.columns import Tree, columns_of
+from problems.schema.columns import Column, Tree, columns_of
 from problems.schema.links import axes_of
-from problems.schema.regularities import Choice, Regularities
+from problems.schema.regularities import Regularities
+from problems.schema.regularities.evidence import Choice, Regularity
 
 
 class Schema:
     """`accepts` says whether an instance that its class allows makes sense to the methods too.
+    With None, not even the class is asked.
 
-    Doubts are settled on the first sample, so that should be the richest.
+    Doubts are settled on the first sample, so that should be the richest. With `is_of_json`, the
+    data are those of `to_json`, and not the fields.
     """
 
     def __init__(
-        self, samples: Sequence[Any], accepts: Callable[[Any], bool] = lambda instance: True
+        self,
+        samples: Sequence[Any],
+        accepts: Callable[[Any], bool] | None = lambda instance: True,
+        is_of_json: bool = False,
     ) -> None:
-        self.root = columns_of(samples)
+        self.root, self.is_of_json = columns_of(samples, is_of_json), is_of_json
         self.trees = list(map(self.root.tree, samples))
 
         def is_accepted(tree: Tree) -> bool:
+            if accepts is None:
+                return True
             return (instance := self.instance(tree)) is not None and accepts(instance)
 
         self.axes = axes_of(self.root, self.trees, is_accepted)
@@ -30,6 +38,14 @@ class Schema:
     def regularities(self) -> Regularities:
         return Regularities(self.root, self.axes, self.trees)
 
+    @functools.cached_property
+    def free_lists(self) -> list[Column]:
+        """Those that nothing else depends on, such as edges, or the operations of one job."""
+        linked = [axis for axis in self.axes if axis.is_linked or axis.key]
+        fixed = {column for axis in linked for column in axis.lists}
+        lists = (column for column in self.root.everything() if column.kind == "list")
+        return [column for column in lists if column not in fixed]
+
     def instance(self, tree: Tree) -> Any:
         """None if its class refuses it."""
         try:
@@ -37,21 +53,32 @@ class Schema:
         except Exception:  # a user's class may refuse in any way
             return None
 
-    def regular(self, tree: Tree, choose: Choice, like: Tree) -> Any:
-        """The instance of a changed tree, which is repaired so as to keep the sure regularities
-        of the tree `like`. None if that fails."""
-        kept = [each for each in self.regularities.found if each.sure and each.holds(like)]
-        for regularity in kept:
-            if regularity.repair and not regularity.holds(tree):
-                regularity.repair(tree, choose)
-        return self.instance(tree) if all(each.holds(tree) for each in kept) else None
+    def regular(self, tree: Tree, choose: Choice, kept: Sequence[Regularity]) -> Any:
+        """The instance of a tree that is repaired to keep these regularities, or None."""
+        is_repaired = False
+        for regularity in (each for each in kept if not each.holds(tree)):
+            if regularity.repair is None:
+                return None
+            regularity.repair(tree, choose)
+            is_repaired = True
+        is_regular = not is_repaired or all(each.holds(tree) for each in kept)
+        return self.instance(tree) if is_regular else None
+
+    def size(self, tree: Tree) -> int:
+        """The length of its longest axis; with none, of its longest list; or its first number."""
+        lengths = [axis.length(tree) for axis in self.axes if axis.lists or axis.counts]
+        lengths = lengths or [axis.length(tree) for axis in self.axes]
+        lengths = lengths or [len(field) for field in tree if isinstance(field, list)]
+        return max(lengths or [abs(field) for field in tree if type(field) is int][:1] or [1])
+
+    def measures(self, tree: Tree) -> dict[str, list[Any]]:
+        """The lengths of its axes and lists, and the values of its numbers, by their names."""
+        found = {axis.measure: [axis.length(tree)] for axis in self.axes}
+        found |= {f"len({c.name})": list(map(len, c.values(tree))) for c in self.free_lists}
+        found |= {column.name: column.values(tree) for column in self.regularities.numbers}
+        return {name: values for name, values in found.items() if values}
 
 
 def size(instance: Any) -> int:
-    """The length of its longest axis; with none, of its longest list; or else its first number."""
-    schema = Schema([instance])
-    (tree,) = schema.trees
-    lengths = [axis.length(tree) for axis in schema.axes if axis.lists or axis.counts]
-    lengths = lengths or [axis.length(tree) for axis in schema.axes]
-    lengths = lengths or [len(field) for field in tree if isinstance(field, list)]
-    return max(lengths or [field for field in tree if type(field) is int][:1] or [1])
+    schema = Schema([instance], accepts=None)
+    return schema.size(schema.trees[0])

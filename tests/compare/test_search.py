@@ -68,20 +68,24 @@ def test_valid_dominance_and_symmetry_rules_give_leads_but_no_accusation():
     assert coverage["boards"] == len(report.outcomes)
 
 
+def leads_of(model, board, witnesses, seed):
+    return [
+        board.from_json(each.data) for each in probe(model, board, Budget(), witnesses, seed).leads
+    ]
+
+
 def test_probing_turns_a_rejected_solution_into_a_board_with_a_wrong_answer():
     board, wrong = Domination.from_grid(3, 5), subtle.domination.configure(extra="no-triple")
     triple = [(1, 1), (1, 2), (1, 3), (0, 0), (2, 0), (0, 4), (2, 4)]
-    assert probe(subtle.domination, board, Budget(), [triple], "0").boards(board) == []
-    (lead,) = probe(wrong, board, Budget(), [triple], "0").boards(board)
+    assert leads_of(subtle.domination, board, [triple], "0") == []
+    (lead,) = leads_of(wrong, board, [triple], "0")
     assert lead.allowed == {*triple, (0, 2), (2, 2)}
 
 
 def test_probing_draws_invalid_solutions_from_a_loose_model_and_none_from_a_mip():
     board = Cut.from_grid([[1, 1, 1, 1]] * 3)
     loose = mistakes.cut.configure(mistake="rest-dropped")
-    leads = [
-        lead for s in range(9) for lead in probe(loose, board, Budget(), [], str(s)).boards(board)
-    ]
+    leads = [lead for s in range(9) for lead in leads_of(loose, board, [], str(s))]
     assert crosscheck(leads[0], loose, shrink_time=0).verdict == "wrong"
     row = [(1, 0), (1, 1), (1, 2)]
     assert probe(mip_cover, Domination.from_grid(3, 3), Budget(), [row], "0") == (4, [])
@@ -123,16 +127,38 @@ def test_the_same_seed_gives_the_same_boards_on_any_number_of_cores():
     assert shared > 5 and one[:shared] == two[:shared] != other[:shared]
 
 
-def test_a_slow_method_agrees_and_its_reach_is_stated():
-    def slow(board: Domination, budget):
-        if board.size > 9:
-            time.sleep(budget.remaining())
-            return Result("unknown")
-        return min(brute_force(board)[1], default=None, key=sorted)
+def fewest(board):
+    for size in range(len(board.allowed) + 1):
+        for chosen in combinations(board.allowed, size):
+            if {u for v in chosen for u in (v, *board.neighbors(v))} >= set(board.nodes):
+                return list(chosen)
+    return None
 
-    report = crosscheck(Domination, slow, search_time=2, time_limit=0.3)
-    assert (report.verdict, report.coverage[0]["most_cells"] <= 9) == ("agree", True)
-    assert "no verdict within the limits (0.3 s)" in str(report)
+
+def test_an_exponential_method_agrees_and_its_reach_is_stated():
+    def slow(board: Domination, budget):
+        while budget.elapsed() < 2.0 ** (len(board.allowed) - 16) and not budget.expired():
+            pass
+        return Result("unknown") if budget.expired() else fewest(board)
+
+    report = crosscheck(Domination, slow, search_time=4, time_limit=0.2)
+    assert report.verdict == "agree" and "no verdict within the limits (0.2 s)" in str(report)
+
+
+def test_a_method_that_stops_answering_without_a_sign_does_not_agree():
+    def hangs(board: Domination):
+        while board.size > 8:
+            time.sleep(1)
+        return fewest(board)
+
+    report = crosscheck(Domination, hangs, search_time=2, time_limit=0.5)
+    assert report.verdict == "inconclusive" and "hangs stops answering" in str(report)
+    assert report.counterexamples[0].cells > 8
+
+
+def test_coverage_of_a_cut_lists_negative_values_as_untried():
+    report = crosscheck(Cut, "classic.dfs", search_time=0.2)
+    assert "negative-values" in report.coverage[0]["not_tried"] and "graphs" in str(report)
 
 
 def test_a_method_that_proves_nothing_or_takes_nothing_does_not_agree():
@@ -149,16 +175,15 @@ def test_each_of_two_wrong_methods_gets_its_counterexample():
     assert len({found.runs[0].method for found in report.counterexamples}) == 2
 
 
-def test_a_crash_on_a_large_board_is_an_error_but_deep_recursion_is_a_limit():
-    def failing(error):
-        def method(board: Tiling):
-            if board.size > 12:
-                raise error
-            return min(brute_force(board)[1], default=None, key=sorted)
+@pytest.mark.parametrize("error", [IndexError, RecursionError])
+def test_a_crash_is_an_error_and_is_shrunk(error):
+    def method(board: Domination):
+        if board.size > 6:
+            raise error
+        return fewest(board)
 
-        return crosscheck(Tiling, method, search_time=1.5).verdict
-
-    assert (failing(IndexError), failing(RecursionError)) == ("error", "agree")
+    report = crosscheck(Domination, method, search_time=1.5, shrink_time=2)
+    assert report.verdict == "error" and report.counterexamples[0].cells in (7, 8, 9)
 
 
 def test_size_and_coverage_on_the_command_line(cli, tmp_path):
@@ -173,6 +198,9 @@ def test_size_and_coverage_on_the_command_line(cli, tmp_path):
         "tried",
         "not_tried",
         "lines_never_run",
+        "lines_never_run_by_file",
+        "ranges",
+        "assumptions",
     }
     assert (coverage["longest_side"], coverage["tried"]) == (3, ["independent"])
     assert [json.loads(line)["verdict"] for line in result.stdout.splitlines()] == [

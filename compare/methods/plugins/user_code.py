@@ -53,6 +53,14 @@ def explain(error: BaseException) -> str:
     return what
 
 
+def line_of(error: BaseException) -> str:
+    """The file and the line of the user's code that raised it, or ""."""
+    frames = traceback.walk_tb(error.__traceback__)
+    places = [(frame.f_code.co_filename, line) for frame, line in frames]
+    users = [f"{Path(file).name}, line {line}" for file, line in places if is_users_file(file)]
+    return users[-1] if users else ""
+
+
 def place_in_dump(dump: str) -> str:
     """The innermost place in the user's code in one of faulthandler's stack dumps, or ""."""
     for file, line, function in re.findall(r'File "(.*)", line (\d+) in (.*)', dump):

@@ -13,9 +13,13 @@ from random import Random
 from typing import Any, NamedTuple, Self
 
 from compare.methods.specs import Command
+from compare.search.panel import Panel
 from compare.search.sources.lanes import Lane, Turn, in_turn
-from compare.search.sources.source import Cost, Source, Step, completing
+from compare.search.sources.source import Cost, Probe, Source, Step, completing
 from compare.search.tested import TestedMethod, Words
+from compare.workers.jobs import Solve
+from compare.workers.pool import execute
+from formulations.analysis.probing import probe
 from problems.boards.board import Board
 from problems.boards.rectangles import sides_of
 from problems.boards.space import Generator, Space, usual
@@ -45,6 +49,7 @@ _TINY_SHARE, _EMPTY_SHARE, _OPTIMA_SHARE = 0.07, 0.08, 0.05
 _PROBE_WORK = 4  # relative to building the model
 _LONGEST_SIDE, _LARGE_SIDES = 200, range(7, 21)
 _TINY_CELLS, _MOST_SWEPT_CELLS, _MOST_PROBED_CELLS = 6, 9, 150
+_OPTIMUM_SECONDS = 0.1
 _PATIENCE = 40  # draws in a row that give nothing new, after which a lane is spent
 
 
@@ -141,7 +146,11 @@ class _Lanes:
             return None
         lane, forcing = (generator.name, generator.forcing) if generator else ("probe", False)
         cost = _cost(board.shape or shape, forcing)
-        return Step(name, self._grids.options.of(board), lane, cost, witnesses)
+        step = Step(name, self._grids.options.of(board), lane, cost)
+        if (key := hash((step.instance, identity(witnesses)))) in self._seen:
+            return None
+        self._seen.add(key)
+        return step if generator else _probing(step, witnesses)
 
     def _draws(self, generator: Generator | None, sizes: "_Sizes") -> Iterator[Turn]:
         lane = f"{generator.name if generator else 'probe'}-{sizes.name}-{self._grids.seed}"
@@ -150,10 +159,7 @@ class _Lanes:
         def draw(words: Words, shape: Shape) -> Step | None:
             nonlocal failures
             step = self.drawn(generator, f"{lane}-{next(numbers)}", rng, words, shape)
-            if not step or (key := hash((step.instance, identity(step.witnesses)))) in self._seen:
-                return None
-            self._seen.add(key)
-            failures = 0
+            failures = 0 if step else failures
             return step
 
         while failures < _PATIENCE:
@@ -196,8 +202,8 @@ class _Lanes:
                 shape = (other, side) if (other + side) % 2 else (side, other)
                 board = self._space.empty(self._problem, *shape)
                 board = self._varied(board, self._grids.variants[0], Random(side))
-                step = Step("optimum-{}x{}".format(*shape), board, "probe", _cost(shape), ())
-                yield Turn(_building(shape), partial(replace, step))
+                step = Step("optimum-{}x{}".format(*shape), board, "probe", _cost(shape))
+                yield Turn(_building(shape), partial(_probing, step))
 
     def _varied(self, board: Any, words: Words, rng: Random) -> Board:
         """A plain board, given these rules and features and the user's options."""
@@ -231,6 +237,24 @@ class _Sizes(NamedTuple):
             short = max(1, round(math.sqrt(cells / rng.uniform(1, 3))))
         long = max(1, round(cells / short))
         return (short, long) if rng.random() < 0.5 else (long, short)
+
+
+def _probing(step: Step, witnesses: Sequence[Any] | None = None) -> Step:
+    """With no witnesses, a model is asked about the board's optimum."""
+    board = step.instance
+
+    def arguments(panel: Panel) -> tuple[Any, ...]:
+        if witnesses:
+            return witnesses, step.name
+        limits = panel.limits.within(_OPTIMUM_SECONDS)
+        runs = (execute(Solve(spec, board, limits)) for spec in panel.standby[:1])
+        return [run.witness for run in runs if run.checked is not None], None
+
+    def lead(number: int, data: Any) -> Step:
+        forcing = board.from_json(data).with_rules(board.rules)
+        return replace(step, name=f"{step.name}-lead-{number}", instance=forcing)
+
+    return replace(step, probe=Probe(probe, arguments, lead))
 
 
 def _cost(shape: Shape, forcing: bool = False) -> Cost:

@@ -1,13 +1,15 @@
 """What the loop asks of a source of instances."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import chain, pairwise
+from itertools import chain, pairwise, zip_longest
 from typing import Any, ClassVar, NamedTuple
 
+from compare.search.panel import Panel, Trial
+from formulations.analysis.probing import Probed
 from problems import Problem
-from problems.schema import Schema
+from problems.schema.neighbours import Neighbours
 
 
 class Cost(NamedTuple):
@@ -19,10 +21,17 @@ class Cost(NamedTuple):
     tiny: bool = False  # so small that no method is merely slow on it
 
 
+class Probe(NamedTuple):
+    """Asking a model about single solutions. `function` is called as in an `Inspect` job."""
+
+    function: Callable[..., Probed]
+    arguments: Callable[[Panel], tuple[Any, ...]]
+    step_for: Callable[[int, Any], "Step | None"]  # from a lead's number and its data
+
+
 @dataclass(frozen=True)
 class Step:
-    """An instance to solve or, with `witnesses`, to probe models on; if they are (), with its
-    optimum.
+    """An instance to solve, or to probe models on.
 
     One without a `cost` was asked for: it gets the whole time limit, and is never left out.
     `completes` is set on the last step of an exhaustive set in its `lane`, and describes that set.
@@ -32,9 +41,12 @@ class Step:
     instance: Problem
     lane: str = ""
     cost: Cost | None = None
-    witnesses: Sequence[Any] | None = None
+    probe: Probe | None = None
     completes: str | None = None
+    is_given: bool = False  # by the user, so valid whatever it is like
     is_opening: bool = False  # tried by every search, however short
+    hints: Sequence[Any] = ()  # witnesses of like instances, which may be valid here too
+    learn: Callable[[Trial], None] | None = None  # is told how it went, unless a method failed
 
 
 class Source(ABC):
@@ -53,13 +65,30 @@ class Source(ABC):
         return None
 
     @property
-    def schema(self) -> Schema | None:
-        """That of all its instances, if it knows more than a failing one would tell."""
+    def neighbours(self) -> Neighbours | None:
+        """What it knows of valid instances, if it makes up some that may not be."""
         return None
+
+    def ranges(self) -> dict[str, list[Any]]:
+        """The least and the greatest of each length and number, on the instances that agreed."""
+        return {}
 
     def conditions(self) -> list[str]:
         """What all its instances have, for the statement of coverage."""
         return []
+
+
+@dataclass(frozen=True)
+class InTurn(Source):
+    """Several searches, a step of each at a time."""
+
+    is_search = True
+
+    sources: Sequence[Source]
+
+    def steps(self) -> Iterator[Step]:
+        rounds = zip_longest(*(source.steps() for source in self.sources))
+        return filter(None, chain.from_iterable(rounds))
 
 
 def completing(steps: Iterable[Step], text: str) -> Iterator[Step]:
