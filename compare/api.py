@@ -7,7 +7,7 @@ from itertools import chain
 from typing import Any
 
 from compare.methods import specs
-from compare.methods.plugins.files import stop_if_importing
+from compare.methods.plugins.scripts import stop_if_importing
 from compare.methods.specs import MethodLike, Spec
 from compare.outcomes import Outcome
 from compare.reports import CheckFailed, Interrupted, Report

@@ -13,8 +13,8 @@ from types import FrameType, ModuleType
 from typing import Any, NamedTuple
 from unittest.mock import patch
 
-from compare.methods.plugins.files import importing
 from compare.methods.plugins.imports import MODULE_PREFIX
+from compare.methods.plugins.scripts import LoadedFile
 from compare.methods.plugins.user_code import explain, is_users_file
 from compare.scripts.isolation import isolated, seeded
 from compare.scripts.script import Script, package_of
@@ -105,8 +105,8 @@ def _load(script: Script) -> Any:
     module.__package__ = ".".join(folder.name for folder in package_of(Path(path)))
     previous, sys.modules[module.__name__] = sys.modules.get(module.__name__, module), module
     try:
-        with importing(), suppress(_Solving):
-            exec(compile(script.file.source, path, "exec", dont_inherit=True), vars(module))
+        with suppress(_Solving):
+            LoadedFile(script.file.source, module)
     finally:
         sys.modules[module.__name__] = previous
     if script.function and not callable(vars(module).get(script.function)):

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from compare.methods import specs
+from compare.methods.plugins.scripts import before_a_run
 from compare.methods.specs import MethodLike, Spec
 from compare.runs import Limits
 from compare.workers.jobs import Job, Load, Reply, Unfinished
@@ -46,6 +47,7 @@ def execute(job: Job[Reply]) -> Reply:
 
 def stream(job: Job[Reply]) -> Generator[Any, None, Reply]:
     """Yield any solutions that the job streams, and return its reply."""
+    before_a_run()
     worker = _take(job.owner, job.spec)
     try:
         run, product = yield from worker.perform(job)

@@ -4,40 +4,17 @@ import functools
 import hashlib
 import linecache
 import sys
-from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager, suppress
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from pathlib import Path
 from types import ModuleType
 from typing import Any
 
 from compare.methods.plugins.imports import MODULE_PREFIX, Helpers, ImportScope, imported_by
+from compare.methods.plugins.scripts import LoadedFile
 from compare.methods.plugins.user_code import explain
 from problems import InputError, Method, algorithm
 from problems.errors import unknown
-
-_importing = False
-
-
-class _EndOfDefinitions(BaseException):
-    pass
-
-
-def stop_if_importing() -> None:
-    """A script with no `__main__` guard is a plug-in too: its import ends where its work begins."""
-    if _importing:
-        raise _EndOfDefinitions
-
-
-@contextmanager
-def importing() -> Iterator[None]:
-    global _importing
-    _importing = True
-    try:
-        with suppress(_EndOfDefinitions):
-            yield
-    finally:
-        _importing = False
 
 
 @dataclass(frozen=True)
@@ -54,7 +31,13 @@ class File:
         return [path, *(path.parent / name for name, _ in self.helpers)]
 
     def attribute(self, name: str) -> Any:
-        module = _module(self)
+        script = _loaded(self)
+        module = script.module
+        if lacking := script.lacks(name):
+            raise InputError(
+                f"{self.path}: {name} needs {lacking}. Put the script's work under "
+                '`if __name__ == "__main__":`, and the definitions outside it'
+            )
         if not hasattr(module, name):
             defined = [
                 key
@@ -65,7 +48,7 @@ class File:
         return getattr(module, name)
 
     def namespace(self) -> dict[str, Any]:
-        return vars(_module(self))
+        return vars(_loaded(self).module)
 
     def at_work(self) -> AbstractContextManager[None]:
         return _import_scope(self).entered()
@@ -94,7 +77,7 @@ def _import_scope(file: File) -> ImportScope:
 
 
 @functools.lru_cache(maxsize=64)
-def _module(file: File) -> ModuleType:
+def _loaded(file: File) -> LoadedFile:
     digest = hashlib.sha256(file.path.encode(errors="replace") + file.source).hexdigest()
     module = ModuleType(f"{MODULE_PREFIX}{digest[:12]}")
     module.__file__ = file.path
@@ -102,11 +85,12 @@ def _module(file: File) -> ModuleType:
     lines = file.source.decode(errors="replace").splitlines(keepends=True)
     linecache.cache[file.path] = (len(file.source), None, lines, file.path)
     try:
-        with file.at_work(), importing():
-            exec(compile(file.source, file.path, "exec"), vars(module))
+        with file.at_work():
+            return LoadedFile(file.source, module)
+    except KeyboardInterrupt:
+        raise
     except BaseException as error:
         raise InputError(f"cannot import {file.path}: {explain(error)}") from None
-    return module
 
 
 def as_method(found: Any, name: str) -> Method:

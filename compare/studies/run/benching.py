@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from compare.display.terminal import progress
-from compare.methods.plugins.files import stop_if_importing
+from compare.methods.plugins.scripts import stop_if_importing
 from compare.output import Output
 from compare.studies.analysis.results import Results
 from compare.studies.plan import planning, reuse
