@@ -2,8 +2,11 @@
 
 import math
 from collections.abc import Iterable, Mapping, Set
+from contextlib import suppress
 from decimal import Decimal
+from itertools import pairwise, starmap
 from numbers import Integral, Real
+from operator import lt
 from typing import Any
 
 import numpy as np
@@ -27,6 +30,13 @@ def integer(value: Any, what: str, least: int | None = None) -> int:
     if least is not None and value < least:
         raise InputError(f"{what} must be at least {least}, not {brief(value)}")
     return value
+
+
+def boolean(value: Any, what: str) -> bool:
+    """0, None and "no" do not pass: `header=0` means the opposite to pandas."""
+    if not isinstance(value, bool | np.bool_):
+        raise InputError(f"{what} must be True or False, not {brief(value)}")
+    return bool(value)
 
 
 def _is_finite(number: Any) -> bool:
@@ -79,9 +89,9 @@ def cells_within(values: Any, rows: int, columns: int, what: str) -> frozenset[C
         if mask.shape != (rows, columns) or not all(map(_is_mask_row, items)):
             raise InputError(f"a mask of {what}s must be {rows}x{columns} values True or False")
         items = np.argwhere(mask).tolist()
+    elif _is_numeric_mask(items, rows, columns):
+        _require_one_reading(items, what)
     found = frozenset(cell(item, what) for item in items)
-    if getattr(values, "shape", None) == (rows, columns) and len(found) < len(items):
-        raise InputError(f"a mask of {what}s must be Boolean: integers are read as coordinates")
     outside = [(r, c) for r, c in found if not (0 <= r < rows and 0 <= c < columns)]
     if outside:
         raise InputError(
@@ -89,6 +99,40 @@ def cells_within(values: Any, rows: int, columns: int, what: str) -> frozenset[C
             "(rows and columns count from 0)"
         )
     return found
+
+
+def pairs_from_json(values: Any) -> Any:
+    """JSON has no tuples. There, pairs in ascending order, as we write them, are coordinates."""
+    with suppress(TypeError, LookupError):
+        if all(type(each[0]) is int for each in values) and all(starmap(lt, pairwise(values))):
+            return list(map(tuple, values))
+    return values
+
+
+def _is_numeric_mask(items: list[Any], rows: int, columns: int) -> bool:
+    """Distinct tuples are how coordinates are written, so they are never taken for one."""
+    if len(items) != rows or not all(isinstance(row, list | tuple | np.ndarray) for row in items):
+        return False
+    if not all(len(row) == columns and all(map(_is_bit, row)) for row in items):
+        return False
+    return columns != 2 or any(type(row) is not tuple for row in items) or len(set(items)) < rows
+
+
+def _is_bit(entry: Any) -> bool:
+    return isinstance(entry, Real) and entry in (0, 1)
+
+
+def _require_one_reading(items: list[Any], what: str) -> None:
+    as_mask = sorted(map(tuple, np.argwhere(items).tolist()))
+    advice = "A mask must be Boolean, as from `.astype(bool)`, or true and false in JSON"
+    if len(items[0]) != 2:
+        raise InputError(f"the {what}s are not (row, column) pairs. {advice}")
+    as_pairs = sorted({cell(item, what) for item in items})
+    if as_mask != as_pairs:
+        raise InputError(
+            f"the {what}s can be read as a mask, {brief(as_mask)}, or as coordinates, "
+            f"{brief(as_pairs)}. {advice}; give coordinates as distinct tuples, or in JSON sorted"
+        )
 
 
 def _is_mask_row(row: Any) -> bool:

@@ -6,7 +6,7 @@ from itertools import count as counting
 from itertools import cycle, islice
 from typing import TypeVar
 
-from problems.arguments import integer
+from problems.arguments import boolean, integer
 from problems.boards.board import Board
 from problems.boards.rectangles import shapes
 from problems.boards.space import Space
@@ -60,15 +60,17 @@ def random_cases(
 ) -> Iterator[Case[P]]:
     """The endless series behind `generate`, with names. Arguments are checked at once."""
     require_problem(problem)
-    size = integer(size, "size", least=1)
+    size, seed = integer(size, "size", least=1), integer(seed, "the seed")
+    vary = boolean(vary, "vary")
     if not families_of(problem):
         raise InputError(
             f"{name_of(problem)} has no generator; give instances, or `families` in its class"
         )
     if family is not None and family not in families_of(problem):
         raise unknown(f"{name_of(problem)} family", family, families_of(problem))
-    # A deficient board alone costs no memory for each cell.
-    if issubclass(problem, Board) and family != "deficient":
+    if not issubclass(problem, Board):
+        require_at_most(size, MAX_CELLS, "for the size")
+    elif family != "deficient":  # which alone costs no memory for each cell
         require_at_most(size * size, MAX_CELLS, "cells")
     names = [family] if family else usual_families_of(problem)
     chosen = problem.valid_rules(rules)

@@ -4,7 +4,7 @@ import re
 from itertools import islice
 from typing import TYPE_CHECKING, Any
 
-from problems.arguments import integer, sequence
+from problems.arguments import integer, pairs_from_json, sequence
 from problems.boards.graph import Network, label
 from problems.domination.board import DominationBoard
 from problems.errors import InputError
@@ -63,7 +63,7 @@ def _read_judge(cls: type[DominationBoard], source: Source) -> list[DominationBo
                 f"the file ends after {len(blocked)} of the {count} blocked cells "
                 f"that line {header.number} promises",
             )
-        boards.append(cls.from_grid(side, side, blocked))
+        boards.append(cls.from_grid(side, side, set(blocked)))
     if source.is_unmarked and any(board.blocked for board in boards):
         source.remark("if it is an edge list, give --format edges")
     return boards
@@ -109,7 +109,7 @@ def from_json(cls: type[DominationBoard], data: dict[str, Any]) -> DominationBoa
     if "graph" not in data:
         optional = ["blocked", "piece", "weights", "distance", "rules"]
         require_keys(data, ["rows", "columns"], optional)
-        return cls.from_grid(**data)
+        return cls.from_grid(**{**data, "blocked": pairs_from_json(data.get("blocked", ()))})
     require_keys(data, ["graph"], ["blocked", "weights", "distance", "rules"])
     network = own_json.network_from_json(data["graph"])
     weights = data.get("weights")

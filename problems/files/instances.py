@@ -8,6 +8,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Generic, TypeVar
 
+from problems.arguments import boolean
 from problems.boards.board import Board
 from problems.boards.graph import Network, has_json_form
 from problems.boards.graph_problem import GraphProblem
@@ -71,7 +72,8 @@ def read(
     require_problem(problem)
     if not isinstance(path, str | os.PathLike):
         raise InputError(f"expected the path of a file, not {brief(path)}")
-    variant = Variant(rules).checked(problem)
+    variant, directed = Variant(rules).checked(problem), boolean(directed, "directed")
+    header = None if header is None else boolean(header, "header")
     cases = read_cases(problem, path, ReadOptions(format, weight, directed, header, encoding))
     for remark in dict.fromkeys(remark for case in cases for remark in case.remarks):
         log.info("%s: %s", cases[0].file, remark)

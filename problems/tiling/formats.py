@@ -3,7 +3,7 @@
 import re
 from typing import Any
 
-from problems.arguments import Cell, integer, sequence
+from problems.arguments import Cell, integer, pairs_from_json, sequence
 from problems.errors import brief
 from problems.files.cells import below_title, coordinates, fields, numbers, whole_number
 from problems.files.documents import require_keys
@@ -89,6 +89,7 @@ def to_json(board: TilingBoard) -> dict[str, Any]:
 
 def from_json(cls: type[TilingBoard], data: dict[str, Any]) -> TilingBoard:
     require_keys(data, ["rows", "columns"], ["holes", "pieces", "rotations", "reflections"])
+    data = {**data, "holes": pairs_from_json(data.get("holes", ()))}
     if isinstance(data.get("pieces", ""), str):
         return cls.from_grid(**data)
     pieces = [_json_piece(piece) for piece in sequence(data["pieces"], '"pieces"')]
