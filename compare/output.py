@@ -28,7 +28,12 @@ class Output:
         for path in paths:
             if os.path.isdir(path):  # noqa: PTH112 (Path.is_dir raises on a very long name)
                 raise InputError(f"cannot write {path}: it is a folder")
-            if not os.path.isfile(path):  # noqa: PTH113 (a device or a pipe has nothing to lose)
+            nearest = next(filter(os.path.exists, [path, *path.absolute().parents]))
+            if nearest != path and not nearest.is_dir():
+                raise InputError(f"cannot write {path}: {nearest} is not a folder")
+            if not os.access(nearest, os.W_OK):
+                raise InputError(f"cannot write {path}: Permission denied")
+            if nearest != path or not path.is_file():  # a device or a pipe has nothing to lose
                 continue
             if any(_is_same_file(path, each) for each in self.inputs):
                 raise InputError(f"{path} is an input of this command; choose another name")
@@ -51,8 +56,6 @@ class Output:
             try:
                 path.parent.mkdir(parents=True, exist_ok=True)
                 path.write_bytes(content)
-            except FileExistsError:
-                raise InputError(f"cannot write {path}: {path.parent} is not a folder") from None
             except OSError as error:
                 raise InputError(f"cannot write {path}: {error.strerror}") from None
 

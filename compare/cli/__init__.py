@@ -3,6 +3,7 @@
 import functools
 import logging
 import os
+import signal
 import sys
 from collections.abc import Callable
 from typing import Annotated, Any
@@ -87,7 +88,15 @@ class _Notes(logging.Handler):
         note(record.getMessage())
 
 
+def _interrupt(*_: Any) -> None:
+    """The first Ctrl-C lets a command sum up. A second ends it at once, and its workers follow."""
+    signal.signal(signal.SIGINT, lambda *_: os._exit(130))
+    raise KeyboardInterrupt
+
+
 def main() -> None:
+    if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
+        signal.signal(signal.SIGINT, _interrupt)
     for name in ("stdin", "stdout", "stderr"):  # in this order, so that each gets its descriptor
         if getattr(sys, name) is None:
             descriptor = os.open(os.devnull, os.O_RDWR)

@@ -28,11 +28,15 @@ def audit(
     from compare.display.tables import counterexample_lines, print_lines, table
     from compare.methods.specs import problem_named
     from compare.runs import Limits
+    from problems import InputError
     from problems.problem import name_of
 
     limits = Limits.parse(time_limit, seed=seed)
     wanted = problem_named(problem) if problem else None
-    for subject in (each for each in AUDITS if wanted in (None, each.problem)):
+    subjects = [each for each in AUDITS if wanted in (None, each.problem)]
+    if not subjects:
+        raise InputError(f"{problem} has no published program to audit")
+    for subject in subjects:
         name = name_of(subject.problem)
         report = evidence(subject.problem, limits)
         settings = [(family, size) for size in subject.sizes for family in subject.families]

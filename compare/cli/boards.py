@@ -6,7 +6,7 @@ import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
-from typer import Argument, Exit, Option
+from typer import Argument, Context, Exit, Option
 
 from compare.cli import options as o
 from compare.display.terminal import console, note, show, show_json
@@ -36,6 +36,8 @@ def verify(
     from problems.files.witnesses import read_witnesses
 
     o.require_one_style(json, judge)
+    if file == witness == "-":
+        raise InputError("the instance and the witness cannot both be on standard input")
     cases = o.read(problem_named(problem), [file], reading, variant)
     claims = read_witnesses(witness, [case.instance for case in cases])
     valid = True
@@ -62,6 +64,7 @@ def verify(
 
 
 def generate(
+    context: Context,
     problem: o.ProblemName,
     family: o.Family = None,
     size: Annotated[int, Option(metavar="SIDE", help="The boards' side.")] = 6,
@@ -70,6 +73,7 @@ def generate(
     seed: o.Seed = 0,
     rule: o.Rules = None,
     out: Annotated[Path | None, Option(metavar="DIR", help="Write a file for each.")] = None,
+    force: o.Force = False,
     judge: Annotated[bool, Option("--judge", help="The judge's format, or an error.")] = False,
     json: o.Json = False,
 ) -> None:
@@ -84,6 +88,10 @@ def generate(
     from problems.instance_json import json_text
 
     o.require_one_style(json, judge)
+    if judge:
+        o.refuse(context, "--rule", "cannot go with --judge, whose format holds no rules")
+    if not out:
+        o.refuse(context, "--force", "is for --out")
     kind = problem_named(problem)
     endless = random_cases(kind, size=size, family=family, seed=seed, rules=rule or (), vary=vary)
     if judge:
@@ -95,17 +103,15 @@ def generate(
         text_in(case.instance, "judge") for case in cases
     )
     json = json or (not judge and (bool(rule) or not (out or count == 1 or in_a_row)))
+    files: dict[Path, str | bytes] = {}
     for case in cases:
         text, suffix = (json_text(case.instance), ".json") if json else file_text(case.instance)
-        if out is None:
+        if out:
+            files[out / f"{case.name}{suffix}"] = text
+        else:
             sys.stdout.write(text)
-            continue
-        out.mkdir(parents=True, exist_ok=True)
-        path = out / f"{case.name}{suffix}"
-        if path.exists() and path.read_bytes() != text.encode():
-            raise InputError(f"{path} exists with other content; choose another folder")
-        path.write_text(text, encoding="utf-8")
     if out:
+        o.output(force, problem).write(files)
         note(f"wrote {count} to {out}")
 
 
@@ -138,7 +144,7 @@ def methods(
             if json:
                 show_json(record)
                 continue
-            words = [word + " (always)" * (word in method.requires) for word in sorted(takes)]
+            words = [f"{w} (always)" if w in method.requires else w for w in sorted(takes)]
             rows.append([name_of(kind), name, method.summary])
             if method.missing:
                 rows.append(["", "", f"  not installed: {method.missing}"])
@@ -151,6 +157,7 @@ def methods(
 
 
 def export(
+    context: Context,
     problem: o.ProblemName,
     file: Annotated[str, Argument(metavar="FILE", help="One instance; by default stdin.")] = "-",
     method: Annotated[str, Option("--method", "-m", metavar="NAME", help="A model.")] = "cpsat",
@@ -165,6 +172,7 @@ def export(
             "By default, text on standard output.",
         ),
     ] = None,
+    force: o.Force = False,
     *,
     reading: ReadOptions,
     variant: Variant,
@@ -174,14 +182,20 @@ def export(
     from compare.methods.specs import problem_named
     from compare.workers.jobs import Inspect, Unfinished
     from compare.workers.pool import execute, prepare
+    from formulations.engines.cpsat.protos import BINARY, TEXT
     from formulations.engines.formulation import Formulation
     from problems import InputError
 
+    if not out:
+        o.refuse(context, "--force", "is for --out")
     kind = problem_named(problem)
     cases = o.read(kind, [file], reading, variant)
     if len(cases) > 1:
         raise InputError(f"{file} holds {len(cases)} instances; export takes one")
     suffix = out.suffix.lower() if out else None
+    output, parameters = o.output(force, problem, [method], [file], variant), Path(f"{out}.params")
+    if out:
+        output.require(*([out, parameters] if suffix in (*TEXT, *BINARY) else [out]))
     job = Inspect(prepare(method, kind), cases[0].instance, limits, Formulation.exported, (suffix,))
     try:
         name, files = execute(job)
@@ -191,11 +205,14 @@ def export(
             raise InputError(f"cannot export {run.method}: {run.note}") from None
         note(str(failure))
         raise Exit(4 if run.status == "crashed" else 3) from None
+    if not (out and files.parameters):
+        why = "has no effect here: it goes only into the FILE.params of a CP-SAT model"
+        o.refuse(context, "--workers --seed", why)
     if out is None:
         sys.stdout.buffer.write(files.model)
         return
-    out.write_bytes(files.model)
-    note(f"wrote {out} ({name})")
+    written = {out: files.model}
     if files.parameters:
-        Path(f"{out}.params").write_text(files.parameters, encoding="utf-8")
-        note(f"wrote {out}.params")
+        written[parameters] = files.parameters.encode()
+    output.write(written)
+    note(f"wrote {' and '.join(map(str, written))} ({name})")

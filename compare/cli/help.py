@@ -1,4 +1,4 @@
-"""`--help` for a command: its flags under headings, and examples."""
+"""A command that refuses a repeated flag, and whose `--help` has headings and examples."""
 
 from typing import Any
 
@@ -23,6 +23,14 @@ _ELSEWHERE = {
 
 
 class Command(TyperCommand):
+    def parse_args(self, context: Any, words: list[str]) -> list[str]:
+        given = self.make_parser(context).parse_args(list(words))[2]
+        for flag in given:
+            is_switch = getattr(flag, "is_flag", False) and not flag.secondary_opts
+            if given.count(flag) > 1 and not (flag.multiple or is_switch):
+                context.fail(f"{'/'.join(flag.opts + flag.secondary_opts)} may be given only once")
+        return super().parse_args(context, words)
+
     def format_options(self, context: Any, formatter: Any) -> None:
         sections: dict[str, list[Any]] = {name: [] for name in ["Arguments", *_HEADINGS, "Options"]}
         for parameter in self.get_params(context):

@@ -3,16 +3,18 @@
 from __future__ import annotations
 
 import sys
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Annotated, Any
 
-from typer import Argument, Option
+from typer import Argument, Context, Option
 
 from compare.catalogue.flags import PROBLEM_HELP, RULES_HELP, short_options
 from compare.cli.groups import Groups
 from compare.display.terminal import note
 
 if TYPE_CHECKING:
+    from compare.output import Output
     from compare.runs import Limits
     from problems import Problem
     from problems.files.instances import Case
@@ -92,12 +94,15 @@ def variant(
     ] = None,
 ) -> Variant:
     from compare.methods.specs import parse_setting
+    from problems import InputError
     from problems.variants import Variant
 
     values: dict[str, list[Any]] = {}
     for key, value in map(parse_setting, option or ()):
         values.setdefault(key, []).append(value)
     options = {key: each if len(each) > 1 else each[0] for key, each in values.items()}
+    for key in options.keys() & short_options.keys():
+        raise InputError(f"{key} is set twice: by a flag of its own, and by --option")
     return Variant(rule or (), {**options, **short_options})
 
 
@@ -120,6 +125,7 @@ def read(
     problem: type[Problem], files: list[str] | None, reading: ReadOptions, variant: Variant
 ) -> list[Case[Problem]]:
     """Every file is read before any is solved; none means standard input."""
+    from problems import InputError
     from problems.files.instances import read_cases
     from problems.files.loading import STANDARD_INPUT
     from problems.files.summaries import summaries
@@ -127,6 +133,8 @@ def read(
     variant = variant.checked(problem)
     if not files and sys.stdin.isatty():
         note("Reading standard input; end it with Ctrl-D.")
+    if (files or []).count(STANDARD_INPUT) > 1:
+        raise InputError("standard input can be read only once")
     by_file = [read_cases(problem, path, reading) for path in files or [STANDARD_INPUT]]
     for line in summaries(by_file):
         note(line)
@@ -137,6 +145,41 @@ def named(methods: list[str] | None, commands: list[str] | None, format: str | N
     from compare.methods.specs import in_format
 
     return in_format([*(methods or ()), *(f"exec:{each}" for each in commands or ())], format)
+
+
+def output(
+    force: bool,
+    problem: str,
+    methods: Sequence[str] = (),
+    files: Sequence[str] = (),
+    variant: Variant | None = None,
+) -> Output:
+    """It protects whatever these arguments name. An option, such as a piece, may be a file."""
+    from compare.methods.specs import files_behind, listed
+    from compare.output import Output
+
+    options = variant.options.values() if variant else ()
+    values = [str(each) for value in options for each in listed(value)]
+    return Output([*files, *values, *files_behind(problem, methods)], force)
+
+
+def typed(context: Context) -> list[str]:
+    """The long names of the flags that were given, even with their default values."""
+    return [
+        next(name for name in flag.opts if name.startswith("--"))
+        for flag in context.command.params
+        if flag.param_type_name == "option"
+        and getattr(context.get_parameter_source(str(flag.name)), "name", "") == "COMMANDLINE"
+    ]
+
+
+def refuse(context: Context, flags: str, why: str) -> None:
+    """For flags that would have no effect."""
+    from problems import InputError
+
+    for flag in typed(context):
+        if flag in flags.split():
+            raise InputError(f"{flag} {why}")
 
 
 def require_one_style(json: bool, judge: bool) -> None:

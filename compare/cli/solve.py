@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+import sys
+from collections.abc import Iterable
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
-from typer import Exit, Option
+from typer import Context, Exit, Option
 
 from compare.cli import options as o
 from compare.display.terminal import console, note, progress, show, show_json
@@ -20,6 +23,7 @@ if TYPE_CHECKING:
 
 
 def solve(
+    context: Context,
     problem: o.ProblemName,
     files: o.Files = None,
     method: o.Methods = None,
@@ -32,6 +36,7 @@ def solve(
     picture: Annotated[
         Path | None, Option(metavar="OUT", help="Draw it as .svg or .png; several get numbers.")
     ] = None,
+    force: o.Force = False,
     no_witness: o.NoWitness = False,
     judge: o.Judge = False,
     json: o.Json = False,
@@ -52,20 +57,28 @@ def solve(
     from problems.hooks import size_of
 
     o.require_one_style(json, judge)
+    if judge:
+        o.refuse(context, "--no-witness", "cannot go with --judge, which prints a fixed format")
+    if not picture:
+        o.refuse(context, "--force", "is for --picture")
     first, *others = o.named(method, commands, exec_format) or ["auto"]
     if others:
         raise InputError("solve takes one method; `check` compares several")
     kind = problem_named(problem)
     cases = o.read(kind, files, reading, variant)
+    output = o.output(force, problem, [first], files or ["-"], variant)
+    pictures = _numbered(picture, len(cases)) if picture else []
     if picture:
         from problems.boards.rectangles import extent
         from problems.drawing.figure import require_drawable
 
         for case in cases:
             require_drawable(size_of(case.instance), bool(extent(case.instance)), picture)
+        output.require(*pictures)
     spec = prepare(first, kind)
     verdicts: list[Verdict] = []
-    for number, case in enumerate(progress(cases, len(cases), "solving"), start=1):
+    answers = _JudgeAnswers()
+    for number, case in enumerate(progress(cases, len(cases), "solving")):
         keep = (
             bool(picture)
             or judge
@@ -75,14 +88,15 @@ def solve(
         if run.fault:
             run = replace(run, status="unknown", value=None, bound=None, witness=None)
         if picture:
-            stem = picture.stem if len(cases) == 1 else f"{picture.stem}-{number}"
-            _save_picture(case, run, picture.with_stem(stem))
+            path = pictures[number]
+            output.write({path: _drawn(case, run, path.suffix[1:].lower())})
+            note(f"wrote {path}")
         if no_witness and not judge:
             run = replace(run, witness=None)
         if json:
             show_json(run.to_json(case.name, streamed=True))
         elif judge:
-            _print_for_judge(case, run)
+            answers.add(_lines_for_judge(case, run))
         else:
             _print_for_people(case, run, no_witness)
         verdicts.append(standing(run))
@@ -114,7 +128,7 @@ def count(
     kind = problem_named(problem)
     cases = o.read(kind, files, reading, variant)
     specs = [prepare(name, kind) for name in method or ["classic"]]
-    verdicts = []
+    verdicts, answers = [], _JudgeAnswers()
     for case in progress(cases, len(cases), "counting"):
         runs, judgement = run_counts(case.instance, specs, unseeded_limits)
         verdicts.append(judgement.verdict if judgement.refutes else worst(map(standing, runs)))
@@ -129,8 +143,10 @@ def count(
         if json:
             counts = {run.method: run.count for run in runs}
             show_json({"instance": case.name, "method": names[0], "count": total, "counts": counts})
+        elif judge:
+            answers.add(None if total is None else [str(total)])
         elif total is not None:
-            show(str(total) if judge else f"{case.name}: {total} ({', '.join(names)})")
+            show(f"{case.name}: {total} ({', '.join(names)})")
     raise Exit(EXIT_STATUS[worst(verdicts)])
 
 
@@ -149,19 +165,34 @@ def _headline(case: Case[Problem], run: Run) -> str:
     return f"{case.name}: {answer} ({run.method}{spent})" + (f": {run.note}" if run.note else "")
 
 
-def _print_for_judge(case: Case[Problem], run: Run) -> None:
+class _JudgeAnswers:
+    """A missing answer is a `?` if another follows, so that each line keeps to its own case."""
+
+    def __init__(self) -> None:
+        self._missing = 0
+
+    def add(self, lines: Iterable[str] | None) -> None:
+        if lines is None:
+            self._missing += 1
+            return
+        for line in chain(["?"] * self._missing, lines):
+            print(line)
+        sys.stdout.flush()
+        self._missing = 0
+
+
+def _lines_for_judge(case: Case[Problem], run: Run) -> Iterable[str] | None:
     from problems.files.exchange import judge_of
 
     judge = judge_of(case.instance)
     if not run.proved:
         note(_headline(case, run))
-    elif run.status == "infeasible":
-        print(judge.no_solution, flush=True)
-    elif lines := judge.lines(run.value, run.witness, case.format):
-        for line in lines:
-            print(line)
-    else:
+        return None
+    if run.status == "infeasible":
+        return [str(judge.no_solution)]
+    if (lines := judge.lines(run.value, run.witness, case.format)) is None:
         note(f"{case.name}: {run.method} shows no solution to print")
+    return lines
 
 
 def _print_for_people(case: Case[Problem], run: Run, no_witness: bool) -> None:
@@ -183,13 +214,17 @@ def _print_for_people(case: Case[Problem], run: Run, no_witness: bool) -> None:
         show(str(run.witness) if fits else "Too large to show here; try --picture or --json.")
 
 
-def _save_picture(case: Case[Problem], run: Run, path: Path) -> None:
+def _numbered(path: Path, count: int) -> list[Path]:
+    numbered = (path.parent / f"{path.stem}-{i + 1}{path.suffix}" for i in range(count))
+    return [path] if count == 1 else list(numbered)
+
+
+def _drawn(case: Case[Problem], run: Run, format: str) -> bytes:
     from problems import InputError
-    from problems.drawing.figure import save
+    from problems.drawing.figure import rendered
     from problems.problem import name_of, picture_of
 
     picture = picture_of(case.instance, run.witness)
     if picture is None:
         raise InputError(f"{name_of(case.instance)} has no picture")
-    save(picture, path, f"{Path(case.name).name}: {run.answer}")
-    note(f"wrote {path}")
+    return rendered(picture, f"{Path(case.name).name}: {run.answer}", format)

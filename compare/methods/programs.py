@@ -10,7 +10,7 @@ from typing import IO, Any
 
 from problems import Budget, InputError, Method, Problem, Result
 from problems.boards.board import Board
-from problems.errors import MethodFailed, brief
+from problems.errors import MethodFailed, brief, counted
 from problems.files import exchange
 from problems.files.instances import formats_of
 from problems.hooks import size_of
@@ -34,10 +34,7 @@ class Program(Method):
     words: tuple[str, ...]
     folder: str
     format: str | None
-
-    @classmethod
-    def running(cls, words: tuple[str, ...], folder: str, format: str | None) -> "Program":
-        return cls(function=lambda instance: None, words=words, folder=folder, format=format)
+    earlier: tuple[str, ...] = ()  # cases in the judge's format, sent before the instance
 
     @property
     def origin(self) -> Any:
@@ -55,12 +52,13 @@ class Program(Method):
         pass
 
     def solve(self, instance: Problem, budget: Budget) -> Result:
-        cap = _OUTPUT_BYTES + _OUTPUT_BYTES_PER_CELL * size_of(instance)
+        cap = _OUTPUT_BYTES + _OUTPUT_BYTES_PER_CELL * (size_of(instance) + len(self.earlier))
         format = self._format_for(instance)
-        sent = exchange.input_text(instance, format) or ""
+        sent = "".join([*self.earlier, exchange.input_text(instance, format) or ""])
         output = self._run(sent, cap, budget)
         try:
-            value, witness = exchange.claim(instance, format, output)
+            answers = _one_for_each(output, len(self.earlier) + 1) if self.earlier else [output]
+            claims = [exchange.claim(instance, format, answer) for answer in answers]
         except InputError as error:
             raise MethodFailed(
                 f"its output has the wrong shape: {error}. Sent {brief(sent, _MOST_QUOTED)}; "
@@ -68,9 +66,10 @@ class Program(Method):
                 f"the program printed {_quoted(output)}. A wrapper can drop prompts or change "
                 "conventions: see docs/programs.md"
             ) from None
-        if value is None and witness is None:
-            return Result("infeasible")
-        return Result("optimal", value, witness=witness)
+        value, witness = claims[-1]
+        details = {"optima": [optimum for optimum, _ in claims]} if self.earlier else {}
+        status: Any = "infeasible" if value is None and witness is None else "optimal"
+        return Result(status, value, witness=witness, details=details)
 
     def _format_for(self, instance: Problem) -> str:
         is_graph = isinstance(instance, Board) and not instance.shape
@@ -125,6 +124,15 @@ def ending(code: int) -> str:
     if code >= 0:
         return f"exited with status {code}"
     return f"was ended by signal {-code} ({signal.strsignal(-code)})"
+
+
+def _one_for_each(output: str, cases: int) -> list[str]:
+    if len(answers := output.split()) != cases:
+        raise InputError(
+            f"it has {counted(len(answers), 'answer')} for {cases} cases, "
+            "which in this format go on to the end of the input"
+        )
+    return answers
 
 
 def _quoted(output: str) -> str:

@@ -175,6 +175,7 @@ class Command(Spec):
     words: tuple[str, ...]
     folder: str
     format: str | None = None  # by default the judge's for a board, and PACE's for a graph
+    earlier: tuple[str, ...] = ()  # the cases that it is sent before each instance
 
     @property
     def drawn_format(self) -> str:
@@ -183,6 +184,11 @@ class Command(Spec):
 
     def reads(self, board: Problem) -> bool:
         return self.format == "json" or bool(exchange.input_text(board, self.drawn_format))
+
+    def reads_several(self, instance: Problem) -> bool:
+        """Whether it is sent this instance in a format whose files may hold more."""
+        repeats = self.drawn_format == "judge" and exchange.judge_of(instance).cases_repeat
+        return repeats and self.reads(instance)
 
     @property
     def fingerprint(self) -> str:
@@ -198,7 +204,14 @@ class Command(Spec):
         return Path(self.folder)
 
     def load(self, problem: type[Problem]) -> dict[str, Method]:
-        return {self.name: Program.running(self.words, self.folder, self.format)}
+        program = Program(
+            function=lambda instance: None,
+            words=self.words,
+            folder=self.folder,
+            format=self.format,
+            earlier=self.earlier,
+        )
+        return {self.name: program}
 
 
 def parse(method: MethodLike | Spec, folder: Path | None = None) -> Spec:
@@ -218,9 +231,10 @@ def parse(method: MethodLike | Spec, folder: Path | None = None) -> Spec:
         spec: Spec = PluginFile(name=name, file=file, attribute=attribute)
     else:
         spec = Catalogued(name=name)
-    return spec.configured(
-        dict(parse_setting(pair) for pair in settings.split(",") if pair.strip())
-    )
+    pairs = [parse_setting(pair) for pair in settings.split(",") if pair.strip()]
+    if len(dict(pairs)) < len(pairs):
+        raise InputError(f"{method} has the same setting twice")
+    return spec.configured(dict(pairs))
 
 
 def problem_named(name: str, folder: Path | None = None) -> type[Problem]:

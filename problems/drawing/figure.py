@@ -42,19 +42,11 @@ def require_drawable(size: int, is_grid: bool, path: Path) -> None:
     require_at_most(size, MAX_CELLS if is_grid else _MOST_NODES, "cells or nodes to draw")
 
 
-def save(picture: Picture, path: Path, title: str) -> None:
-    content = _rendered(picture, title, path.suffix[1:].lower())
-    try:
-        path.write_bytes(content)
-    except OSError as error:
-        raise InputError(f"cannot write {path}: {error.strerror}") from None
-
-
 def html(title: str, panels: Iterable[tuple[str, Picture | None]], below: str = "") -> str:
     """Captioned pictures side by side, for a notebook. Those that cannot be drawn are left out."""
     images = [
         '<img style="max-height: 24em; margin-right: 2em" src="data:image/svg+xml;base64,'
-        f'{b64encode(_rendered(picture, caption, "svg")).decode()}" alt="{_markup(caption)}">'
+        f'{b64encode(rendered(picture, caption, "svg")).decode()}" alt="{_markup(caption)}">'
         for caption, picture in panels
         if picture and len(picture.nodes) <= _MOST_LABELLED
     ]
@@ -67,7 +59,7 @@ def _markup(text: str) -> str:
     return escape(printable(text)).replace("$", "&#36;")
 
 
-def _rendered(picture: Picture, title: str, format: str) -> bytes:
+def rendered(picture: Picture, title: str, format: str) -> bytes:
     with rc_context(_STYLE), warnings.catch_warnings(), io.BytesIO() as file:
         # An SVG file holds the text itself, and its viewer finds a font.
         warnings.filterwarnings("ignore", MISSING_GLYPH)
