@@ -69,28 +69,13 @@ class Shrinker:
         return [partial(candidates, schema, each) for each in PASSES]
 
 
-class _Descent:
-    def __init__(self, panel: Panel, trial: Trial, pair: list[int], seconds: float) -> None:
-        self._panel = panel
-        self._seconds = seconds
+class Descent:
+    def __init__(
+        self, start: Problem, fails_alike: Callable[[Problem], bool], seconds: float
+    ) -> None:
+        self.best, self._fails_alike, self._seconds = start, fails_alike, seconds
         self._deadline = self._patience = time.perf_counter() + seconds
         self._tried: set[Hashable] = set()
-        specs, runs = tuple(trial.specs[i] for i in pair), tuple(trial.runs[i] for i in pair)
-        self.trial = Trial(trial.instance, specs, runs, trial.judgement.among(pair))
-        self.failure = _failure(trial, pair[0])
-
-    @property
-    def best(self) -> Problem:
-        return self.trial.instance
-
-    @property
-    def witnesses(self) -> list[object]:
-        return [run.witness for run in self.trial.runs if run.witness is not None]
-
-    def accepts(self, instance: Problem) -> bool:
-        """Whether it gives the methods no new trouble."""
-        runs = self._panel.runs_on(instance).values()
-        return _troubles(runs) <= _troubles(self.trial.runs)
 
     def allow(self, share: float) -> None:
         self._patience = min(self._deadline, time.perf_counter() + share * self._seconds)
@@ -120,13 +105,37 @@ class _Descent:
             if complexity_of(instance) >= bar or (key := key_of(instance)) in self._tried:
                 continue
             self._tried.add(key)
-            trial = self._panel.try_on(instance)
-            if _failure(trial, 0) == self.failure and _troubles(trial.runs) <= _troubles(
-                self.trial.runs
-            ):
-                self.trial = trial
+            if self._fails_alike(instance):
+                self.best = instance
                 return position
         return None
+
+
+class _Descent(Descent):
+    """Of a suspect and its rival. `trial` is that of the best instance."""
+
+    def __init__(self, panel: Panel, trial: Trial, pair: list[int], seconds: float) -> None:
+        super().__init__(trial.instance, self._try_on, seconds)
+        self._panel = panel
+        specs, runs = tuple(trial.specs[i] for i in pair), tuple(trial.runs[i] for i in pair)
+        self.trial = Trial(trial.instance, specs, runs, trial.judgement.among(pair))
+        self.failure = _failure(trial, pair[0])
+
+    @property
+    def witnesses(self) -> list[object]:
+        return [run.witness for run in self.trial.runs if run.witness is not None]
+
+    def accepts(self, instance: Problem) -> bool:
+        """Whether it gives the methods no new trouble."""
+        runs = self._panel.runs_on(instance).values()
+        return _troubles(runs) <= _troubles(self.trial.runs)
+
+    def _try_on(self, instance: Problem) -> bool:
+        trial = self._panel.try_on(instance)
+        if _failure(trial, 0) != self.failure or _troubles(trial.runs) - _troubles(self.trial.runs):
+            return False
+        self.trial = trial
+        return True
 
 
 def _failure(trial: Trial, suspect: int) -> Hashable:

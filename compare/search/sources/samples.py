@@ -90,6 +90,10 @@ class Samples(Source):
             elif (repeats := repeats + 1) > _PATIENCE:
                 return
 
+    def keep(self, instance: Problem) -> None:
+        """One that was feasible and quick, where no trial can say so."""
+        self._pool.append(_Solved(self._schema.root.tree(instance), None, _cost(instance).size))
+
     def _candidates(self) -> Iterator[Step | None]:
         for most in _OPENING_SIZES:
             yield self._step(f"part-{most}", self._part(most))
