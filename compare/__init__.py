@@ -6,6 +6,7 @@ from compare.lazy import lazy_attributes
 
 if TYPE_CHECKING:
     from compare.api import count, crosscheck, solutions, solve
+    from compare.diffs.api import diff
     from compare.reports import CheckFailed, Report
     from compare.runs import Run
     from compare.studies.report.reporting import write_report
@@ -14,6 +15,7 @@ if TYPE_CHECKING:
 
 _HOMES = {
     "compare.api": "count crosscheck solutions solve",
+    "compare.diffs.api": "diff",
     "compare.reports": "CheckFailed Report",
     "compare.runs": "Run",
     "compare.studies.report.reporting": "write_report",
@@ -27,6 +29,7 @@ __all__ = [
     "bench",
     "count",
     "crosscheck",
+    "diff",
     "load_results",
     "solutions",
     "solve",

@@ -17,6 +17,7 @@ EXAMPLES = {
         "cut --exec ./a.out",
         "cut board.txt -m cpsat.tree -m cpsat.flow",
     ],
+    "diff": ["old.py new.py", "old.py new.py -- --days 7", "old.py:build new.py:build data.json"],
     "solve": ["cut board.txt", "domination graph.gr --rule total --time-limit 10 --json"],
     "count": ["cut board.txt -m classic -m cpsat"],
     "verify": ["cut board.txt answer.json"],

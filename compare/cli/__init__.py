@@ -10,7 +10,7 @@ from typing import Annotated, Any
 
 import typer
 
-from compare.cli import audit, boards, check, solve, studies
+from compare.cli import audit, boards, check, diff, solve, studies
 from compare.cli.groups import with_groups
 from compare.cli.help import Command
 from compare.cli.options import GROUPS
@@ -70,6 +70,7 @@ def _guarded(command: Callable[..., None]) -> Callable[..., None]:
 
 for _command in (
     check.check,
+    diff.diff,
     solve.solve,
     solve.count,
     boards.verify,
@@ -80,7 +81,9 @@ for _command in (
     studies.bench,
     studies.report,
 ):
-    app.command(cls=Command)(_guarded(with_groups(_command, GROUPS)))
+    app.command(cls=diff.DiffCommand if _command is diff.diff else Command)(
+        _guarded(with_groups(_command, GROUPS))
+    )
 
 
 class _Notes(logging.Handler):

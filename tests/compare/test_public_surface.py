@@ -17,8 +17,8 @@ NAMES = {
     "Result Skip Tiling algorithm generate read sweep",
     "classic": "",
     "formulations": "add_connected cpmpy_model cpsat maxsat mip",
-    "compare": "CheckFailed Report Run bench count crosscheck load_results solutions solve "
-    "write_report",
+    "compare": "CheckFailed Report Run bench count crosscheck diff load_results solutions "
+    "solve write_report",
 }
 ARGUMENTS = {
     "problems.Tiling.deficient": "k hole rules",
@@ -43,6 +43,7 @@ ARGUMENTS = {
     "compare.solutions": f"instance method * {LIMITS}",
     "compare.crosscheck": f"instances methods * rules counts {LIMITS} workers seed shrink_time "
     "search_time jobs",
+    "compare.diff": f"old new * arguments prunes {LIMITS} workers seed search_time",
     "compare.bench": "study db * jobs scheduler keep redo",
     "compare.load_results": "db * superseded",
     "compare.write_report": "db out * against force",
@@ -55,6 +56,7 @@ FLAGS = {
     "--count --search-time --jobs -j --coverage --shrink-time --save --verbose -v --no-witness "
     "--json",
     "solve": f"{BOARD} {RUN} --exec --exec-format --seed --picture --no-witness --judge --json",
+    "diff": "--prunes --time-limit --memory-limit --workers --seed --search-time --json",
     "count": f"{BOARD} {RUN} --judge --json",
     "verify": f"{BOARD} --judge --json",
     "generate": "--family --size --count --vary --seed --rule --out --judge --json",

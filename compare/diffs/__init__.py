@@ -1,0 +1,1 @@
+"""`diff`: whether an edit has changed the meaning of a model."""

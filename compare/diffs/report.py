@@ -1,0 +1,178 @@
+"""What `diff` found, in words."""
+
+import linecache
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from html import escape
+from os.path import relpath
+from typing import Any, Self
+
+from rich.console import Console
+
+from compare.diffs.attempt import Attempt
+from compare.outcomes import Counterexample
+from compare.reports import Report
+from compare.verdicts import Verdict
+from formulations.analysis.difference.comparison import Comparison, Relation
+from formulations.analysis.traced import Group
+from problems import Problem
+from problems.drawing.text import printable
+from problems.errors import brief, counted
+from problems.schema import plain
+
+_MOST_NAMES, _MOST_VALUES, _MOST_LINES, _MOST_CHARACTERS = 4, 20, 8, 2000
+_MEANINGS = {
+    "same": "NEW has the same solutions as OLD",
+    "subset": "NEW has only some of OLD's solutions",
+    "superset": "NEW has all of OLD's solutions, and more",
+    "different": "NEW does not mean what OLD means",
+}
+
+
+@dataclass(frozen=True, repr=False, kw_only=True)
+class DiffReport(Report):
+    """`data` are those that show a difference, if data were given."""
+
+    data: Any = None
+    # The rest are not public.
+    attempt: Attempt
+    prunes: bool
+    instance: Problem | None = None  # that holds the data
+
+    @classmethod
+    def of(cls, attempt: Attempt, prunes: bool, notes: list[str], **failing: Any) -> Self:
+        if attempt.is_random:
+            notes = ["Random numbers are drawn, so the seed was fixed where none was set", *notes]
+        return cls((), tuple(notes), attempt=attempt, prunes=prunes, **failing)
+
+    @property
+    def verdict(self) -> Verdict:
+        return self.attempt.verdict
+
+    @property
+    def relation(self) -> Relation | None:
+        """NEW's solutions, as against OLD's; None if that could not be told."""
+        return self.attempt.comparison.relation if self.attempt.comparison else None
+
+    @property
+    def proved(self) -> bool:
+        return self.attempt.is_proved
+
+    @property
+    def counterexamples(self) -> list[Counterexample]:
+        return [Counterexample(self.instance, (), str(self))] if self.instance else []
+
+    @property
+    def summary(self) -> str:
+        found = self.attempt.comparison
+        if found is None:
+            return f"{self.verdict}: {self.attempt.trouble}."
+        if found.relation is None or self.verdict == "inconclusive":
+            return f"inconclusive: {found.undecided}."
+        basis = (
+            "proved" if found.proved else f"not proved; {counted(found.tried, 'solution')} tried"
+        )
+        meaning = _MEANINGS[found.relation]
+        if found.relation == "subset" and self.prunes:
+            meaning += (
+                ", and loses the optimum" if found.lost_optimum else ", and keeps the optimum"
+            )
+        return f"{found.relation} ({basis}): {meaning}."
+
+    def to_json(self) -> dict[str, Any]:
+        found = self.attempt.comparison
+        parts = ("lost", "gained", "misranking", "lost_optimum")
+        return {
+            "verdict": self.verdict,
+            "relation": self.relation,
+            "proved": self.proved,
+            "tried": found and found.tried,
+            "matched": found and found.matched,
+            **{part: _plain(getattr(found, part, None)) for part in parts},
+            "optima": found and found.optima,
+            "summary": self.summary,
+            "data": plain(self.data),
+            "notes": list(self.notes),
+        }
+
+    def show(self, console: Console, *_: Any, **__: Any) -> None:
+        console.print(str(self), markup=False, highlight=False, soft_wrap=True)
+
+    def _failure(self) -> str:
+        return str(self)
+
+    def _repr_html_(self) -> str:
+        return f"<pre>{escape(str(self))}</pre>"
+
+    def __str__(self) -> str:
+        lines = [self.summary]
+        if self.data is not None:
+            lines.append(f"On the data {brief(self.data, _MOST_CHARACTERS)}")
+        if found := self.attempt.comparison:
+            lines += [*_evidence(found), *_matching(found)]
+            if found.relation == "subset" and not self.prunes:
+                lines.append("If NEW is meant to prune, as symmetry breaking does, add --prunes.")
+        return printable("\n".join([*lines, *(f"{note}." for note in self.notes)]))
+
+
+def _evidence(found: Comparison) -> Iterator[str]:
+    if lost := found.lost_optimum:
+        best = "solution" if lost.value is None else f"solution with OLD's optimum, {lost.value}"
+        yield from (f"NEW rejects every {best}:", *_lines(lost.lines))
+    for rejection, has, lacks in ((found.lost, "OLD", "NEW"), (found.gained, "NEW", "OLD")):
+        if rejection and not lost:
+            yield f"{has} has a solution with {_values(rejection.values) or 'whatever values'}"
+            yield from (f"{lacks} rejects it:", *_lines(rejection.lines))
+    if pair := found.misranking:
+        yield "The objectives do not rank these two solutions alike:"
+        for values, old, new in zip(pair.solutions, pair.old, pair.new, strict=True):
+            yield f"  {old} in OLD and {new} in NEW: {_values(values)}"
+        yield from _lines(pair.lines)
+    elif found.is_rescaled and found.proved and found.relation != "different":
+        yield "The objectives are not written alike, but rank the solutions alike."
+
+
+def _matching(found: Comparison) -> Iterator[str]:
+    if found.matched:
+        by_order = f" ({found.by_order:,} by order)" if found.by_order else ""
+        yield f"Matched {counted(len(found.matched), 'variable')}{by_order}: {_few(found.matched)}."
+    else:
+        yield "No variable has the same name in both, so only the optima are compared."
+    if found.optima:
+        old, new = ("no solution" if each is None else each for each in found.optima)
+        yield f"OLD has {old}, and NEW has {new}."
+    for side, names in zip(("OLD", "NEW"), found.helpers, strict=True):
+        if names:
+            shown = _few([name or "(no name)" for name in names])
+            yield f"Only in {side}, and not compared: {shown}."
+
+
+def _few(words: Sequence[str], most: int = _MOST_NAMES) -> str:
+    more = f" and {len(words) - most:,} more" if len(words) > most else ""
+    return ", ".join(words[:most]) + more
+
+
+def _values(values: Mapping[str, int]) -> str:
+    """If there are too many, those that are not zero come first."""
+    names = sorted(values, key=lambda name: len(values) > _MOST_VALUES and not values[name])
+    return _few([f"{name} = {values[name]}" for name in names], _MOST_VALUES)
+
+
+def _lines(groups: Iterable[Group]) -> list[str]:
+    lines = []
+    for group in groups:
+        text = group.text or linecache.getline(group.file, group.line).strip()  # a notebook's cell
+        lines.append(
+            f"  {min(relpath(group.file), group.file, key=len)}, line {group.line}: {text}"
+        )
+    lines = list(dict.fromkeys(lines))
+    more = [f"  and {len(lines) - _MOST_LINES} more lines"] if len(lines) > _MOST_LINES else []
+    return lines[:_MOST_LINES] + more
+
+
+def _plain(evidence: Any) -> dict[str, Any] | None:
+    if evidence is None:
+        return None
+    places = dict.fromkeys(group[:3] for group in evidence.lines)
+    lines = [{"file": file, "line": line, "text": text} for file, line, text in places]
+    return {**evidence._asdict(), "lines": lines}
