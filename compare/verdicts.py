@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from itertools import product
 from typing import Literal
 
-from compare.runs import Run
+from compare.runs import Run, Status
 from problems.errors import counted
 
 Verdict = Literal["wrong", "disagree", "error", "inconclusive", "agree"]
@@ -21,6 +21,7 @@ EXIT_STATUS: dict[Verdict, int] = {
     "agree": 0,
 }
 _ONE_PROOF = "only one method gave a proof"
+PUBLISHED = "best_known"  # the name and the identity of a published claim
 _SETTINGS = re.compile(r"\[\w+=[^\[\]]*\]$")
 
 
@@ -90,6 +91,24 @@ class Finding:
         self._flags: dict[Run, Flag] = {claims[i]: "refuted" for i in judged.refuted}
         self._flags |= {claims[i]: "disputed" for i in judged.disputed}
         self.standing = [claim for claim in claims if claim not in self._flags]
+        self._runs = runs
+        values = (
+            claim for claim in known if claim.identity == PUBLISHED and claim.value is not None
+        )
+        self._published = min(values, key=lambda claim: claim.interval[1], default=None)
+
+    @property
+    def best_known(self) -> int | None:
+        """The published value of a solution."""
+        return self._published.value if self._published else None
+
+    @property
+    def record(self) -> Run | None:
+        """The best checked solution, if it beats the published one and contradicts no bound."""
+        if not (known := self._published) or known not in self.standing:
+            return None
+        best = min(self.claims, key=lambda claim: claim.cost)
+        return best if known.interval[0] <= best.cost < known.interval[1] else None
 
     def flag(self, claim: Run) -> Flag:
         return self._flags.get(claim, "")
@@ -101,8 +120,16 @@ class Finding:
     @property
     def is_partly_proved(self) -> bool:
         """Whether it is inconclusive with a proof from some runs, and none from others."""
-        proved = {claim.proved for claim in self.standing if claim.status != "skipped"}
+        proved = {run.proved for run in self._runs if run.status != "skipped"}
         return self.verdict == "inconclusive" and len(proved) == 2
+
+
+def published(lower: int | None, upper: int | None, sense: int) -> Run:
+    """A user's `best_known` as a claim. It comes with no solution, and is never called wrong: the
+    instance may have been misread, with the checker's help."""
+    bound, value = (lower, upper)[::sense]
+    status: Status = "unknown" if value is None else "optimal" if value == bound else "feasible"
+    return Run(PUBLISHED, status, value, bound, sense=sense, identity=PUBLISHED)
 
 
 def method_flags(runs: Iterable[tuple[int, set[Hashable], Flag]]) -> dict[int, Flag]:
@@ -119,9 +146,13 @@ def method_flags(runs: Iterable[tuple[int, set[Hashable], Flag]]) -> dict[int, F
     return {method: max(flags[name] for name in names) for method, names in aliases.items()}
 
 
-def contradict(some: Iterable[Run], others: Iterable[Run]) -> bool:
-    """Whether a run of one group excludes one of the other, on the same instance."""
-    return any(_clash(run, other) for run, other in product(set(some), set(others)))
+def contradiction(before: Iterable[Run], now: Sequence[Run]) -> tuple[Run, Run] | None:
+    """An earlier and a later run on one instance that exclude each other, or of which the checker
+    rejects the later alone. An answer that stays as it was is no change, even if it is wrong."""
+    old = {(run.caption, run.bound): run for run in before}
+    was_sound = not any(run.fault for run in old.values())
+    pairs = product(old.values(), (run for run in now if (run.caption, run.bound) not in old))
+    return next((p for p in pairs if _clash(*p) or (p[1].fault and was_sound)), None)
 
 
 def worst(verdicts: Iterable[Verdict]) -> Verdict:
@@ -179,7 +210,8 @@ def _wrong(runs: Sequence[Run]) -> Judgement | None:
     if not runs:
         return None
     best = min(runs, key=lambda run: (run.cost, bool(run.fault)))
-    culprits = tuple(i for i, run in enumerate(runs) if run.fault or run.interval[0] > best.cost)
+    beaten = (i for i, run in enumerate(runs) if run.fault or run.interval[0] > best.cost)
+    culprits = tuple(i for i in beaten if runs[i].identity != PUBLISHED)
     if not culprits:
         return None
     run = runs[culprits[0]]
@@ -198,10 +230,15 @@ def _disagree(runs: Sequence[Run]) -> Judgement | None:
     high = max(range(len(runs)), key=lambda i: runs[i].interval[0])
     if runs[high].interval[0] <= runs[low].interval[1]:
         return None
-    reason = (
-        f"{runs[low].method} claims {runs[low].answer} but shows no solution, "
-        f"and {_claim(runs[high])}"
-    )
+    run, other = runs[low], _claim(runs[high])
+    if run.checked is not None:
+        reason = f"{run.method} has a checked solution of value {run.checked}, but {other}"
+    elif run.identity == PUBLISHED:
+        reason = f"{run.method} has a solution of value {run.value}, but {other}"
+    else:
+        reason = f"{run.method} claims {run.answer} but shows no solution, and {other}"
+    if PUBLISHED in (run.identity, runs[high].identity):
+        reason += "; check the published value, and how the instance is read"
     return Judgement("disagree", reason, disputed=_disputed(runs, ()))
 
 
@@ -237,7 +274,7 @@ def _agree(runs: Sequence[Run], named: Iterable[int]) -> Judgement:
     proofs = [run for run in runs if run.proved]
     if len({run.origin for run in proofs}) > 1 and not owing:
         return Judgement("agree")
-    silent = owing or [run for run in runs if not run.proved]
+    silent = owing or [run for run in runs if not run.proved and run.identity != PUBLISHED]
     reasons = [
         f"{run.method}: {run.answer}" + (f", {run.note}" if run.note else "") for run in silent
     ]

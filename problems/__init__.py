@@ -7,6 +7,7 @@ from problems.cut.instance import Cut
 from problems.domination.instance import Domination
 from problems.errors import InputError, InvalidWitness, LimitReached, Skip
 from problems.files.instances import read
+from problems.files.networks import read_graph
 from problems.generating import generate, sweep
 from problems.problem import Problem
 from problems.tiling.instance import Tiling
@@ -28,5 +29,6 @@ __all__ = [
     "algorithm",
     "generate",
     "read",
+    "read_graph",
     "sweep",
 ]

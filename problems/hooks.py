@@ -12,7 +12,7 @@ from problems.arguments import integer
 from problems.boards.board import Board
 from problems.errors import InputError, MethodFailed, brief
 from problems.problem import Problem, hook
-from problems.schema import identity
+from problems.schema import Schema, data_fields, identity
 
 
 def rules_of(instance: Problem) -> frozenset[str]:
@@ -25,6 +25,17 @@ def features_of(instance: Problem) -> frozenset[str]:
 
 def size_of(instance: Problem) -> int:
     return hook(instance, "size")
+
+
+def size_name_of(instance: Problem) -> str:
+    """What its size counts, for the axis of a figure. Another field may equal it by chance."""
+    if isinstance(instance, Board):
+        return "cells" if instance.shape else "nodes"
+    size, schema = size_of(instance), Schema([instance])
+    fields = ((name, getattr(instance, name)) for name in data_fields(instance))
+    counts = [name for name, value in fields if type(value) is int and value == size]
+    axes = [axis.name for axis in schema.axes if axis.length(schema.trees[0]) == size]
+    return next(iter([*counts, *(f"length of {name}" for name in axes)]), "size")
 
 
 def complexity_of(instance: Problem) -> tuple[float, ...]:

@@ -1,4 +1,4 @@
-"""The largest input that is accepted. docs/formats.md states the same figures."""
+"""The largest instance that is accepted. docs/formats.md states the same figures."""
 
 from problems.errors import InputError, brief
 
@@ -7,19 +7,6 @@ MAX_CELLS = 2**22
 MAX_EDGES = 2**23
 MAX_PIECE_CELLS = 64
 MAX_TOTAL = 2**53  # solvers report objectives as floats, which are exact below this
-
-# Those below are counted before a file is parsed, so that a refusal is quick and small.
-MAX_FILE_BYTES = 2**27
-MAX_WORKBOOK_BYTES = 2**24
-MAX_STUDY_CHARACTERS = 2**20
-MAX_ARCHIVE_MEMBERS = 1000
-MAX_LINE_CHARACTERS = 2**24
-MAX_LINES = MAX_EDGES + 2**10  # with room for comments
-MAX_TABLE_ROWS = MAX_CELLS // 2
-MAX_GRAPHS = 2**19
-MAX_VALUES = 2**23
-MAX_ELEMENTS = 2**20
-MAX_DEPTH = 32
 
 
 def require_at_most(count: int, limit: int, what: str) -> None:

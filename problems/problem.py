@@ -17,8 +17,8 @@ class Problem(Frozen, ABC):
 
     To add a problem, make a frozen dataclass of this and write `check`. The rest has defaults.
     With `maximises = True`, more is better. A method `all_witnesses()`, which yields candidates
-    valid or not, gives the method `brute`. A field may have the name of a hook, such as `size`:
-    it is then data like any other field.
+    valid or not, gives the method `brute`, and a class method `from_text(text)` reads its files. A
+    field may have the name of a hook, such as `size`: it is then data like any other field.
     """
 
     optimises: ClassVar[bool] = True

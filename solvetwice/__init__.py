@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 else:
     _HOMES = {
         "problems": "Budget Cut Domination InputError InvalidWitness LimitReached Method Piece "
-        "Problem Result Skip Tiling algorithm generate read sweep",
+        "Problem Result Skip Tiling algorithm generate read read_graph sweep",
         "formulations": "add_connected cpmpy_model cpsat maxsat mip",
         "compare": " ".join(_compare),
     }

@@ -1,10 +1,12 @@
 """The four formulations of the example study are short and right, and a slip in each is traced."""
 
 import ast
+import shutil
 from pathlib import Path
 
 import pytest
 
+from compare.studies.analysis.results import read_results
 from solvetwice import Cut, crosscheck, generate
 
 FILE = Path(__file__).parents[1] / "examples" / "study" / "cuts.py"
@@ -33,3 +35,15 @@ def test_a_slip_is_traced_to_its_line(name, write):
     file = write("cuts.py", FILE.read_text().replace(right, wrong))
     (found,) = crosscheck(HOOK, [f"{file}:{name}", "classic"], shrink_time=0).counterexamples
     assert wrong in found.diagnosis
+
+
+@pytest.mark.parametrize(("rounding", "status"), [("int(d + 0.5)", 0), ("int(d)", 1)])
+def test_the_tsp_study_meets_its_optima_and_shows_a_wrong_parser(cli, tmp_path, rounding, status):
+    pytest.importorskip("vrplib")
+    copy = shutil.copytree(FILE.parents[1] / "tsp", tmp_path / "tsp")
+    for name, old, new in (("tsp.py", "int(d + 0.5)", rounding), ("study.toml", "*", "8")):
+        (copy / name).write_text((copy / name).read_text().replace(old, new))
+    lines = (copy / "optima.csv").read_text().splitlines()
+    (copy / "optima.csv").write_text("\n".join([lines[0], lines[1], lines[9]]))
+    assert cli("bench", copy / "study.toml", "--db", "tsp.db").exit_code == status
+    assert read_results("tsp.db").suites[0].size_name == "cities"

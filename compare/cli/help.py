@@ -17,6 +17,7 @@ _HEADINGS = {
 }
 _ELSEWHERE = {
     "report format": "Output",
+    "report figure_width": "Output",
     "generate seed": "Generated boards",
     "generate count": "Generated boards",
 }

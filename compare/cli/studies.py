@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import sys
+from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Exit, Option
 
@@ -12,6 +13,7 @@ from compare.cli.options import Force, Json
 from compare.display.terminal import console, note, show, show_json
 
 if TYPE_CHECKING:
+    from compare.studies.analysis.changes import Change
     from compare.studies.analysis.measures import Measures
     from compare.studies.analysis.results import Results
     from compare.studies.store.records import Store
@@ -19,6 +21,9 @@ if TYPE_CHECKING:
 _INSTEAD = "For each run, instead of what the study says."
 _KEEP = "Count this method's stored runs although code has changed. Repeat it, or use *."
 _REDO = "Run this method again although nothing is known to have changed. Likewise."
+_ONLY = "Show only this method. Repeat it, or use *. The others still check its answers."
+_SLOWDOWN = "With --against, also exit 1 on a greater slowdown, or an instance no longer solved."
+_NO_RANKS = "--measure is for tables and figures; a list of runs has every measure"
 
 
 def bench(
@@ -46,7 +51,9 @@ def bench(
 
     Its plug-ins and commands are code: run only a study that you trust.
     """
+    from compare.studies.analysis.results import Results
     from compare.studies.plan.study import read_study
+    from compare.studies.report.notes import why_not_agreed
     from compare.studies.run.benching import complete
     from compare.studies.store.records import read_store
     from compare.verdicts import EXIT_STATUS
@@ -62,13 +69,16 @@ def bench(
         note(f"Interrupted. Finished runs are stored, and {command} does the rest.")
         raise
     note(f"{ran:,} runs done now; {len(results.distinct_runs) - ran:,} were already in {db}.")
-    if json:
-        with read_store(db) as store:
+    with read_store(db) as store:
+        results = Results(store, measure=None)
+        if json:
             _show_json(results, store)
-    else:
-        _show_tables(results)
+        else:
+            _show_tables(results)
     _show_caveats(results)
-    raise Exit(EXIT_STATUS[results.verdict])
+    if status := EXIT_STATUS[results.verdict]:
+        note(f"Exit status {status}, {results.verdict}: {why_not_agreed(results)}")
+    raise Exit(status)
 
 
 def report(
@@ -83,50 +93,81 @@ def report(
     against: Annotated[
         Path | None, Option("--against", metavar="OLD", help="Show what changed since this store.")
     ] = None,
+    max_slowdown: Annotated[
+        float | None, Option("--max-slowdown", metavar="FACTOR", help=_SLOWDOWN)
+    ] = None,
+    measure: Annotated[
+        str | None, Option("--measure", metavar="NAME", help="Rank by time, cpu or work.")
+    ] = None,
+    only: Annotated[list[str] | None, Option("--only", metavar="NAME", help=_ONLY)] = None,
+    figure_width: Annotated[
+        float | None, Option("--figure-width", metavar="INCHES", help="By default 6.4.")
+    ] = None,
     force: Force = False,
     json: Json = False,
 ) -> None:
-    """Turn a study's runs into tables, figures and a web page."""
-    from compare.studies.analysis.measures import measure
-    from compare.studies.analysis.results import Results, read_results
-    from compare.studies.report import formats, rows
+    """Turn a study's runs into tables, figures and a web page.
+
+    With --against, the exit status is 1 if an answer has changed.
+    """
+    from compare.studies.analysis import changes, measures
+    from compare.studies.analysis.results import Results
+    from compare.studies.report import comparisons, formats, rows
     from compare.studies.report.public import read_public_store
     from compare.studies.store.records import read_store
     from problems.errors import InputError, unknown
 
     if format not in (None, "table", "csv"):
         raise unknown("format", format, ("table", "csv"))
-    if json and format:
-        raise InputError(f"choose --json or --format {format}, not both")
-    if against and not out and (json or format == "csv"):
-        raise InputError("--against shows in the tables or under --out, not in a list of runs")
-    if force and not out:
-        raise InputError("--force is for the files of --out")
-    old = read_results(against) if against else None
-    if out:
-        from compare.studies.report.reporting import write_report
+    for is_misused, cause in (
+        (json and format, "choose --json or --format, not both"),
+        (format == "csv" and against and not out, "--against does not show in a list of runs"),
+        (measure and (json or format == "csv") and not (out or against), _NO_RANKS),
+        ((force or figure_width is not None) and not out, "--force and --figure-width need --out"),
+        (max_slowdown is not None and not against, "--max-slowdown needs --against OLD"),
+        (max_slowdown is not None and not max_slowdown >= 1, "--max-slowdown is 1 or more"),
+    ):
+        if is_misused:
+            raise InputError(cause)
+    opened = read_public_store if format == "csv" else read_store
+    with opened(db) as store:
+        results, found = Results(store, measure, only or ()), []
+        if max_slowdown and len(results.missing):
+            raise InputError(f"{db} is unfinished, so it cannot pass; run its bench again")
+        if against:
+            with opened(against) as old:
+                found = changes.compare(results, results.counterpart(old))
+        if out:
+            from compare.studies.report import canvas, reporting
 
-        note(f"Wrote {write_report(db, out, against=against, force=force)}")
-    with (read_public_store if format == "csv" else read_store)(db) as store:
-        results = Results(store)
-        measures = measure(results, store)
-        if json:
+            width = canvas.WIDTH if figure_width is None else figure_width
+            view: Any = {"measure": measure, "only": only or (), "figure_width": width}
+            note(f"Wrote {reporting.write_report(db, out, against=against, force=force, **view)}")
+        if json and against:
+            for line in comparisons.change_lines(found, max_slowdown):
+                show_json(line)
+        elif json:
             _show_json(results, store)
-    if format == "csv":
-        formats.write_csv(sys.stdout, *rows.flat_table(results, measures))
-    elif not json:
-        _show_tables(results, measures, old)
+        elif format == "csv":
+            formats.write_csv(
+                sys.stdout, *rows.flat_table(results, measures.measure(results, store))
+            )
+        else:
+            _show_tables(results, measures.measure(results, store), found)
     _show_caveats(results)
+    failures = [(change, cause) for change in found for cause in change.failures(max_slowdown)]
+    for change, cause in failures:
+        note(f"Exit status 1: {change.suite}, {change.title}: {cause}.")
+    raise Exit(1 if failures else 0)
 
 
 def _show_tables(
-    results: Results, measures: Measures | None = None, old: Results | None = None
+    results: Results, measures: Measures | None = None, found: Sequence[Change] = ()
 ) -> None:
-    from compare.studies.analysis.changes import compare
     from compare.studies.report import comparisons, formats, notes, tables
 
     shown = [table for suite in results.suites for table in tables.overview(suite, measures)]
-    shown += [comparisons.changes(compare(results, old))] if old else []
+    shown += comparisons.of_changes(found)
     for table in shown:
         console().print(formats.terminal(table, console().width), crop=False)
         show()

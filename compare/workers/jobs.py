@@ -25,6 +25,7 @@ from problems.hooks import (
     signed,
     unpacked,
 )
+from problems.schema import plain
 
 Reply = TypeVar("Reply")
 Emit = Callable[[Any], None]
@@ -100,13 +101,16 @@ class Declared(NamedTuple):
     file: str
     packages: tuple[str, ...]
     is_installed: bool
+    name: str
+    engine: str
+    switches: dict[str, Any]
 
     @classmethod
-    def by(cls, method: Method) -> "Declared":
+    def by(cls, name: str, method: Method) -> "Declared":
         takes, requires = frozenset(method.supports + method.requires), frozenset(method.requires)
-        solves, builds = "solve" in method.tasks, method.builds_model
         return cls(
-            takes, requires, solves, builds, method.source_file, method.packages, not method.missing
+            *(takes, requires, "solve" in method.tasks, method.builds_model, method.source_file),
+            *(method.packages, not method.missing, name, method.engine, plain(method.options)),
         )
 
 

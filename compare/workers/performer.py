@@ -44,7 +44,7 @@ class Performer:
         if job.instance is None:
             run, product = (
                 Run(job.spec.label, "unknown"),
-                [Declared.by(m) for m, _ in candidates.values()],
+                [Declared.by(name, method) for name, (method, _) in candidates.items()],
             )
         else:
             with job.spec.at_work():

@@ -8,8 +8,9 @@ from typing import Any
 import numpy as np
 
 from problems.errors import InputError, brief, unknown
+from problems.files.limits import MAX_DEPTH, MAX_STUDY_CHARACTERS, MAX_VALUES
 from problems.files.source import Source
-from problems.limits import MAX_DEPTH, MAX_STUDY_CHARACTERS, MAX_VALUES, require_at_most
+from problems.limits import require_at_most
 
 _STRING = re.compile(r'"(?:[^"\\]++|\\.)*+"?')
 _TOML_TEXT = re.compile(rf"""'{{3}}(?s:.*?)'{{3}}|'[^'\n]*'|{_STRING.pattern}|#.*""")

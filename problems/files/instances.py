@@ -3,10 +3,11 @@
 import logging
 import os
 import re
-from collections.abc import Iterable
-from contextlib import suppress
+import traceback
+from collections.abc import Iterable, Iterator
+from contextlib import nullcontext, suppress
 from dataclasses import dataclass, replace
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 from problems.arguments import boolean
 from problems.boards.board import Board
@@ -95,7 +96,8 @@ def read_cases(
 
 def formats_of(problem: type[Problem]) -> dict[str, Format]:
     own = problem.formats if issubclass(problem, Board) else ()
-    return {format.name: format for format in (*own, JSON)}
+    by_user = [TEXT] if hasattr(problem, "from_text") else []
+    return {format.name: format for format in (*own, *by_user, JSON)}
 
 
 def text_in(instance: Problem, name: str) -> str | None:
@@ -122,6 +124,8 @@ def file_text(instance: Problem) -> tuple[str, str]:
 def parse(problem: type[P], source: Source) -> list[Case[P]]:
     """The instances in a text, in the format that `--format`, its opening or its suffix names."""
     formats = formats_of(problem)
+    if TEXT.name in formats and source.options.format in (None, TEXT.name):
+        return _own_cases(problem, source)
     with source.at(1):
         named = _named_format(problem, source) if len(formats) > 1 else JSON.name
         if named is None:
@@ -132,6 +136,18 @@ def parse(problem: type[P], source: Source) -> list[Case[P]]:
             if isinstance(error, AmbiguousFile) or formats[named].opening(source):
                 raise
             raise FileError(f"{error}{_advice(problem, source, formats[named])}") from None
+
+
+def _own_cases(problem: type[P], source: Source) -> list[Case[P]]:
+    """Counterexamples are saved in JSON, so that is still read. It may be the field's own, too."""
+    if source.options.format or not JSON.opening(source):
+        return _cases(problem, source, TEXT)
+    try:
+        return _cases(problem, source, JSON)
+    except FileError:
+        with suppress(FileError) if source.suffix in JSON.suffixes else nullcontext():
+            return _cases(problem, source, TEXT)
+        raise
 
 
 def _named_format(problem: type[Problem], source: Source) -> str | None:
@@ -230,6 +246,22 @@ def _json_instances(problem: type[P], source: Source) -> list[P]:
     return instances
 
 
+def _text_instances(problem: Any, source: Source) -> list[Any]:
+    try:
+        read = problem.from_text(f"{source.text}\n")
+        instances = list(read) if isinstance(read, list | tuple | Iterator) else [read]
+    except InputError as error:
+        raise FileError(f"{source.name}: {error}") from None
+    except Exception as error:  # a user's parser may refuse in any way
+        call = traceback.extract_tb(error.__traceback__)[:2][-1]
+        cause = f"{type(error).__name__}: {error!s:.300} ({call.filename}, line {call.lineno})"
+        raise FileError(f"{source.name}: from_text failed: {cause}") from None
+    if not all(isinstance(each, problem) for each in instances):
+        raise FileError(f"{source.name}: from_text must return an instance, not {brief(read)}")
+    return instances
+
+
+TEXT = Format("text", "the text that from_text reads", _text_instances)
 JSON = Format(
     "json",
     "an instance in JSON",

@@ -11,10 +11,10 @@ from pathlib import Path, PurePath
 from typing import IO, Any
 from zipfile import ZipFile
 
-from problems import limits
 from problems.errors import InputError, brief, listing
+from problems.files import limits
 from problems.files.source import FileError, Source
-from problems.limits import require_at_most
+from problems.limits import MAX_CELLS, require_at_most
 
 STANDARD_INPUT = "-"
 _COMPRESSORS = {rb"\x1f\x8b": "gzip", rb"BZh[1-9]1AY&SY": "bz2", rb"\xfd7zXZ\0": "lzma"}
@@ -150,7 +150,7 @@ def _sheets(name: str, data: bytes) -> list[Source]:
         values = load_workbook(io.BytesIO(data), read_only=True, data_only=True)
         formulas = load_workbook(io.BytesIO(data), read_only=True)
         visible = [sheet for sheet in formulas.worksheets if sheet.sheet_state == "visible"]
-        texts, room = {}, limits.MAX_CELLS
+        texts, room = {}, MAX_CELLS
         for sheet in visible:
             texts[sheet.title] = text = _sheet_text(sheet, values[sheet.title], room)
             room -= len(text)
@@ -177,6 +177,6 @@ def _sheet_text(formulas: Any, values: Any, room: int) -> str:
         cells = ["" if cell is None else str(cell) for cell in row]
         room -= sum(map(len, cells)) + len(cells) + 1
         if room < 0:
-            raise InputError(f"too large a workbook: the limit is {limits.MAX_CELLS:,} characters")
+            raise InputError(f"too large a workbook: the limit is {MAX_CELLS:,} characters")
         lines.append("\t".join(" ".join(cell.replace('"', "'").split()) for cell in cells))
     return "\n".join(lines)

@@ -8,7 +8,8 @@ from functools import cached_property
 from typing import NamedTuple
 
 from problems.errors import InputError, brief
-from problems.limits import MAX_LINE_CHARACTERS, MAX_LINES, require_at_most
+from problems.files.limits import MAX_LINE_CHARACTERS, MAX_LINES
+from problems.limits import require_at_most
 
 _CHUNK = 2**16
 _HEAD_LINES = 200

@@ -14,7 +14,7 @@ from problems import Cut, Domination, Tiling
 LIMITS = "time_limit memory_limit"
 NAMES = {
     "problems": "Budget Cut Domination InputError InvalidWitness LimitReached Method Piece Problem "
-    "Result Skip Tiling algorithm generate read sweep",
+    "Result Skip Tiling algorithm generate read read_graph sweep",
     "classic": "",
     "formulations": "add_connected cpmpy_model cpsat maxsat mip",
     "compare": "CheckFailed Report Run bench count crosscheck diff load_results solutions "
@@ -31,6 +31,7 @@ ARGUMENTS = {
     "problems.Result": "status value bound witness details",
     "problems.algorithm": "function * supports requires reach warm_up count solutions",
     "problems.read": "problem path * rules format weight directed header encoding",
+    "problems.read_graph": "path * format directed header encoding ignore_edge_data",
     "problems.generate": "problem count * size family seed rules vary",
     "problems.sweep": "problem cells * rules",
     **dict.fromkeys(
@@ -46,7 +47,7 @@ ARGUMENTS = {
     "compare.diff": f"old new * arguments prunes {LIMITS} workers seed search_time",
     "compare.bench": "study db * jobs scheduler keep redo",
     "compare.load_results": "db * superseded",
-    "compare.write_report": "db out * against force",
+    "compare.write_report": "db out * against force measure only figure_width",
 }
 BOARD = "--rule --format --piece --tolerance --no-rotations --no-reflections --option"
 BOARD += " --weight --directed --header --encoding --distance"
@@ -65,7 +66,8 @@ FLAGS = {
     "audit": "--boards --seed --time-limit --json",
     "bench": "--db --jobs -j --scheduler --time-limit --memory-limit --workers --keep --redo "
     "--force --json",
-    "report": "--out --format --against --force --json",
+    "report": "--out --format --against --max-slowdown --measure --only --figure-width --force "
+    "--json",
 }
 METHODS = {
     Tiling: "classic.divide classic.stamp classic.matching classic.cover classic.learn "

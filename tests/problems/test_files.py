@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 
 from problems import Cut, Domination, InputError, Piece, Tiling, read
-from problems.limits import MAX_FILE_BYTES
+from problems.files.limits import MAX_FILE_BYTES
 
 VALUES = [[10, 1, 52, 7], [20, 30, 1, 8], [1, 2, 3, 9]]
 CUT = Cut.from_grid(VALUES)

@@ -16,7 +16,8 @@ import pandas as pd
 import pytest
 import scipy.io
 
-from problems import Cut, Domination, InputError, Tiling, generate, limits, read
+from problems import Cut, Domination, InputError, Tiling, generate, read
+from problems.files import limits
 from problems.files.instances import formats_of, read_cases
 
 

@@ -8,7 +8,8 @@ import openpyxl
 import pytest
 
 from compare.studies.plan.study import read_study
-from problems import Cut, Domination, InputError, limits, read
+from problems import Cut, Domination, InputError, read
+from problems.files import limits
 
 DEEP = limits.MAX_DEPTH + 1
 

@@ -1,8 +1,10 @@
 """The runs that a store's plan asks for, as one table, and judged."""
 
 import functools
+import math
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator
+from dataclasses import replace
 from typing import Any
 
 from pandas import DataFrame
@@ -11,9 +13,12 @@ from compare import verdicts
 from compare.runs import Run
 from compare.studies.analysis.suites import SuiteResults, ending
 from compare.studies.store.database import PathLike
-from compare.studies.store.records import Plan, Store, read_store
+from compare.studies.store.measuring import MEASURES
+from compare.studies.store.naming import Names, chosen
+from compare.studies.store.records import Plan, PlannedSuite, Store, read_store
 from compare.studies.store.setups import Setup
 from compare.verdicts import Finding, Verdict
+from problems.errors import unknown
 
 
 class Results:
@@ -29,7 +34,8 @@ class Results:
     the superseded run with the best solution: it is a solution whichever code found it.
     """
 
-    def __init__(self, store: Store) -> None:
+    def __init__(self, store: Store, measure: str | None = "time", only: Names = ()) -> None:
+        """No `measure` means the study's own. The methods that `only` leaves out still judge."""
         self.plan, self.setups, self.hosts = store.plan(), store.setups(), store.hosts()
         self.digests, stored = store.digests(), store.runs()
         planned = _planned(self.plan, store)
@@ -52,7 +58,36 @@ class Results:
         runs["flag"] = runs.planned_setup.map(flags)
         limits = [self.setups[number].time_limit for number in runs.setup]
         runs["ending"] = list(map(ending, runs.claim, runs.run_flag, runs.seconds, limits))
-        self.suites = [SuiteResults(self, suite, flags) for suite in self.plan.suites]
+        if (measure := measure or self.plan.measure) not in MEASURES:
+            raise unknown("measure", measure, MEASURES)
+        self.measure, self._only = MEASURES[measure], only
+        if measure == "work":
+            numbers = store.numbers()
+            runs["work"] = [_work(numbers[number]) for number in runs.id]
+        suites = self._narrowed(only) if only else self.plan.suites
+        self.suites = [SuiteResults(self, suite, flags, store) for suite in suites]
+
+    def counterpart(self, old: Store) -> "Results":
+        """An older store's results, in the same measure and of the same methods, if it has them."""
+        measure = next(name for name, each in MEASURES.items() if each is self.measure)
+        shown = {name for suite in self.suites for name in suite.methods} if self._only else set()
+        names = {name for suite in old.plan().suites for name in suite.methods}
+        return Results(old, measure, shown & names)
+
+    def _narrowed(self, only: Names) -> list[PlannedSuite]:
+        """The suites with only these methods, whose runs alone stay."""
+        labels = {
+            suite.name: {name: self.setups[number].method for name, number in suite.methods.items()}
+            for suite in self.plan.suites
+        }
+        wanted = chosen(only, labels, "only")
+        is_wanted = [each in wanted for each in zip(self.runs.suite, self.runs.method, strict=True)]
+        self.runs = self.runs.loc[is_wanted]
+        return [
+            replace(suite, methods=methods)
+            for suite in self.plan.suites
+            if (methods := {k: v for k, v in suite.methods.items() if (suite.name, k) in wanted})
+        ]
 
     def questions(self, runs: DataFrame, setup: str = "planned_setup") -> list[Hashable]:
         """For each run, what it must share with another for their answers to be compared."""
@@ -92,12 +127,18 @@ class Results:
         for question, claim in zip(questions, self.runs.claim, strict=True):
             distinct[question][claim] = None
         missing = Counter(self.questions(self.missing))
-        earlier = {question: (old.claim,) for question, old in self.earlier.items()}
+        known: dict[Hashable, tuple[Run, ...]] = defaultdict(
+            tuple, {question: (old.claim,) for question, old in self.earlier.items()}
+        )
+        for suite in self.plan.suites:
+            setup = self.setups[next(iter(suite.methods.values()))]
+            for member in suite.members:
+                if any(bound is not None for bound in suite.best_known.get(member.name, ())):
+                    lower, upper = suite.best_known[member.name]
+                    claim = verdicts.published(lower, upper, setup.sense)
+                    known[member.instance, setup.checker] += (claim,)
         judged = functools.cache(Finding)  # many instances have the very same claims
-        return {
-            q: judged(tuple(distinct[q]), missing[q], earlier.get(q, ()))
-            for q in [*distinct, *missing]
-        }
+        return {q: judged(tuple(distinct[q]), missing[q], known[q]) for q in [*distinct, *missing]}
 
     @property
     def verdict(self) -> Verdict:
@@ -153,6 +194,10 @@ def _as_solution(claim: Run) -> Run:
     value = None if claim.value is None and not claim.checked else claim.checked
     name = f"an earlier run of {claim.method}"
     return Run(name, "feasible", value, checked=claim.checked, sense=claim.sense)
+
+
+def _work(numbers: dict[str, float]) -> float:
+    return numbers.get("work", numbers.get("deterministic_time", math.nan))
 
 
 def _aliases(setup: Setup, claim: Run) -> set[Hashable]:

@@ -3,16 +3,19 @@
 from __future__ import annotations
 
 from collections import defaultdict
+from collections.abc import Iterator
 from functools import cached_property
 from itertools import combinations
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
 from compare.runs import Run
 from compare.studies.analysis import statistics
-from compare.studies.store.records import Design, PlannedSuite
-from compare.verdicts import Flag, Verdict, counts_towards_whole, worst
+from compare.studies.store.measuring import require_one_engine
+from compare.studies.store.records import Design, Member, PlannedSuite, Store
+from compare.verdicts import Finding, Flag, Verdict, counts_towards_whole, worst
+from problems import InputError
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -35,54 +38,96 @@ def ending(claim: Run, flag: Flag, seconds: float, limit: float) -> str:
 
 
 class MethodResults:
-    """Its arrays are by instance and seed. `times` has infinity for an unsolved run."""
+    """Its arrays are by instance and seed. `times` is in the report's measure, and has infinity for
+    an unsolved run."""
 
-    def __init__(self, name: str, flag: Flag, runs: DataFrame, seeds: int, limit: float) -> None:
-        self.name, self.flag, self.runs, self.limit = name, flag, runs, limit
+    def __init__(self, name: str, flag: Flag, runs: DataFrame, suite: SuiteResults) -> None:
+        self.name, self.flag, self.runs = name, flag, runs
+        self.measure, self.limit = suite.measure, suite.limit
         self.title = f"{name} ({flag})" if flag else name
-        self.ids, self.claims, self.endings, seconds = (
-            runs[column].to_numpy().reshape(-1, seeds)
-            for column in ("id", "claim", "ending", "seconds")
+        self.ids, self.claims, self.endings, self.seconds, measured = (
+            runs[column].to_numpy().reshape(-1, len(suite.seeds))
+            for column in ("id", "claim", "ending", "seconds", self.measure.column)
         )
         self.kept = int((runs.setup != runs.planned_setup).sum())
         self.solved = self.endings == "solved"
         self.skipped = (self.endings == "skipped").any(axis=1)
-        self.times = np.where(self.solved, seconds.astype(float), np.inf)
+        self.times = np.where(self.solved, measured.astype(float), np.inf)
 
     def par2(self, among: Any = slice(None)) -> float:
         return statistics.par2(self.times[among], self.limit)
 
 
+class Settings(NamedTuple):
+    """Those in effect where a method's name selected `ran`."""
+
+    method: str
+    ran: str
+    engine: str
+    switches: dict[str, Any]
+    parameters: dict[str, Any]
+
+
+def _settings(runs: DataFrame, planned: PlannedSuite, store: Store) -> Iterator[Settings]:
+    """A run that was killed has no details, so the quickest solved one is asked."""
+    taken = runs[runs.ending != "skipped"]
+    taken = taken.assign(ran=[claim.method for claim in taken.claim], lost=taken.ending != "solved")
+    samples = taken.sort_values(["lost", "seconds"]).drop_duplicates(["method", "ran"])
+    order = {name: position for position, name in enumerate(planned.methods)}
+    for run in sorted(samples.itertuples(), key=lambda run: (order[run.method], run.ran)):
+        given = store.details(run.id).get("parameters")
+        parameters = given if isinstance(given, dict) else {}
+        parameters = {key: value for key, value in parameters.items() if "seed" not in key}
+        switches = planned.switches.get(run.ran, {})
+        yield Settings(run.method, run.ran, run.claim.engine, switches, parameters)
+
+
 class SuiteResults:
     """`findings` go with `members`, and the methods' arrays with the `complete` ones."""
 
-    def __init__(self, results: Results, planned: PlannedSuite, flags: dict[int, Flag]) -> None:
-        self.results, self.design = results, results.plan.designs.get(planned.name, Design())
+    def __init__(
+        self, results: Results, planned: PlannedSuite, flags: dict[int, Flag], store: Store
+    ) -> None:
+        self.results, self.measure, self.size_name = results, results.measure, planned.size_name
+        self.design = results.plan.designs.get(planned.name, Design()).among(planned.methods)
         self.name, self.members, self.seeds = planned.name, planned.members, planned.seeds
         self.setups = {name: results.setups[number] for name, number in planned.methods.items()}
         self.setup = next(iter(self.setups.values()))  # for the problem and limits, which all share
-        self.limit = self.setup.time_limit
-        self.findings = [results.findings[m.instance, self.setup.checker] for m in self.members]
+        self.findings = list(map(self.finding_of, self.members))
         self.runs = runs = results.runs[results.runs.suite == self.name]
         runs = runs[
             runs.groupby("member").id.transform("size") == len(self.setups) * len(self.seeds)
         ]
         self.complete = [self.members[position] for position in runs.member.unique()]
+        self.digests = [results.digests[member.instance] for member in self.complete]
+        self.settings = list(_settings(self.runs, planned, store))
+        self.limit = self._limit(runs)
         rows = runs.groupby("method").indices
         self.methods = {
-            name: MethodResults(
-                name,
-                flags.get(number, ""),
-                runs.iloc[rows.get(name, [])],
-                len(self.seeds),
-                self.limit,
-            )
+            name: MethodResults(name, flags.get(number, ""), runs.iloc[rows.get(name, [])], self)
             for name, number in planned.methods.items()
         }
         self.flagged = [method for method in self.methods.values() if method.flag]
         sound = [method for method in self.methods.values() if not method.flag]
         self.ranked = sorted(sound, key=MethodResults.par2) if self.complete else sound
         self.titles = [method.title for method in (*self.ranked, *self.flagged)]
+
+    def _limit(self, runs: DataFrame) -> float:
+        """What an unsolved run counts as, in the measure."""
+        solved = runs[runs.ending == "solved"]
+        if self.measure.column == "seconds":
+            return self.setup.time_limit
+        if self.measure.is_seconds:
+            return max([self.setup.time_limit * self.setup.workers, *solved.cpu_seconds])
+        require_one_engine({run.method: run.claim.engine for run in solved.itertuples()})
+        for name in solved.method[solved.work.isna()]:
+            raise InputError(
+                f"{name} tells no work; use the measure cpu, or leave it out with report --only"
+            )
+        return max([statistics.RESOLUTION, *runs.work.dropna()])
+
+    def finding_of(self, member: Member) -> Finding:
+        return self.results.findings[member.instance, self.setup.checker]
 
     @property
     def verdict(self) -> Verdict:

@@ -39,7 +39,8 @@ class Suspect(NamedTuple):
     def heading(self) -> str:
         if self.run.run_flag == "refuted":
             return f"Counterexample to {self.run.method} (refuted)"
-        return f"Dispute between {' and '.join(self.methods)}"
+        rival = self.rival or self.run.finding.rival(self.run.claim) or self.run
+        return f"Dispute between {' and '.join(dict.fromkeys([self.run.method, rival.method]))}"
 
     def evidence(self, store: Store, instance: Problem | None = None) -> dict[str, Any]:
         """The keys of a check's counterexample, and `shrunk` and `panels`.

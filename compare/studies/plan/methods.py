@@ -1,7 +1,7 @@
 """A suite's methods: from the entries of a study file, and found again by name."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from itertools import product
 from pathlib import Path
@@ -9,26 +9,28 @@ from typing import Any
 
 from compare import catalogue
 from compare.methods.specs import Catalogued, Spec, parse
+from compare.runs import Limits
 from compare.studies.plan.section import listed
-from compare.studies.store.naming import matching, unused
+from compare.studies.store.naming import matching, unused, written
 from compare.studies.store.records import Grid
-from compare.workers.pool import prepare
+from compare.workers.jobs import Declared, Load
+from compare.workers.pool import execute, prepare
 from problems import InputError, Problem
 from problems.errors import brief
 from problems.files.documents import require_keys
 from problems.limits import require_at_most
 
+_Parts = tuple[Any, str | None, dict[str, list[Any]]]  # what to run, its name, and a grid's axes
 _MOST_POINTS = 1000
 
 
 def read_methods(
     entries: list[Any], problem: type[Problem], folder: Path
 ) -> tuple[dict[str, Spec], list[Grid]]:
-    """Each entry is a method, or a table with a method, a name for it and a grid of settings."""
+    """Each entry is a method, or a table with methods, a name for one and a grid of settings."""
     methods: dict[str, Spec] = {}
     grids: dict[str, Grid] = {}
-    for entry in entries:
-        method, name, axes = _parts(entry)
+    for method, name, axes in _each_method(entries):
         base = parse(method, folder)
         is_ours = isinstance(base, Catalogued) and problem in catalogue.PROBLEMS.values()
         base = prepare(replace(base, is_recorded=not is_ours), problem)
@@ -43,14 +45,20 @@ def read_methods(
             methods[unused(label, methods)] = spec
         if len(points := list(methods)[known:]) > 1:
             title = unused(name or base.label, grids)
-            written = {key: list(map(_written, values)) for key, values in axes.items()}
-            grids[title] = Grid(title, written, points)
+            shown = {key: list(map(written, values)) for key, values in axes.items()}
+            grids[title] = Grid(title, shown, points)
     return methods, list(grids.values())
+
+
+def declared_by(methods: Mapping[str, Spec], problem: type[Problem]) -> dict[str, Declared]:
+    """Each method that the names may stand for, under the name that its runs will have."""
+    jobs = (Load(spec, None, Limits(seconds=1), problem) for spec in methods.values())
+    return {each.name + job.spec.suffix: each for job in jobs for each in execute(job)}
 
 
 def count_methods(entries: list[Any]) -> int:
     """Without loading any."""
-    return sum(math.prod(map(len, axes.values())) for _, _, axes in map(_parts, entries))
+    return sum(math.prod(map(len, axes.values())) for _, _, axes in _each_method(entries))
 
 
 def labels(methods: Mapping[str, Spec]) -> dict[str, str]:
@@ -64,12 +72,14 @@ def only_match(wanted: str, methods: Mapping[str, Spec]) -> str | None:
     return found[0] if found else None
 
 
-def _written(value: Any) -> str:
-    return str(value).lower() if isinstance(value, bool) else str(value)
+def _each_method(entries: list[Any]) -> Iterator[_Parts]:
+    for methods, name, axes in map(_parts, entries):
+        if name and len(methods) > 1:
+            raise InputError(f"{name!r} cannot be the name of several methods")
+        yield from ((method, name, axes) for method in methods)
 
 
-def _parts(entry: Any) -> tuple[Any, str | None, dict[str, list[Any]]]:
-    """The method, the user's name for it, and the axes of its grid."""
+def _parts(entry: Any) -> _Parts:
     table = dict(entry) if isinstance(entry, Mapping) else {"method": entry}
     require_keys(table, ["method"], ["name", "grid"])
     name, grid = table.get("name"), table.get("grid", {})
@@ -83,4 +93,4 @@ def _parts(entry: Any) -> tuple[Any, str | None, dict[str, list[Any]]]:
         parts = value if isinstance(value, list | tuple) else [value]
         if not all(isinstance(part, str | int | float) for part in parts):
             raise InputError(f"a setting is a number, a switch or text, not {brief(value)}")
-    return table["method"], name, axes
+    return listed(table["method"], "method"), name, axes

@@ -16,7 +16,7 @@ from compare.studies.store.schema import storable
 from compare.studies.store.setups import Setup
 from compare.workers.jobs import Solve
 from problems import Problem
-from problems.hooks import sense_of, size_of
+from problems.hooks import sense_of, size_name_of, size_of
 from problems.instance_json import json_text
 
 MAX_WITNESS_CELLS = 2**20  # on a larger instance the witness is checked, but not stored
@@ -35,7 +35,10 @@ def register(study: Study, store: Store, wishes: reuse.Wishes) -> list[PlannedRu
     known = reuse.Setups(store, stored := store.run_ids())
     suites = [_planned(name, study.suites[name], store, known, wishes) for name in study.suites]
     designs = {name: suite.design for name, suite in study.suites.items()}
-    plan, setups = Plan(study.title, study.shift, suites, designs), store.setups()
+    plan, setups = (
+        Plan(study.title, study.shift, suites, designs, measure=study.measure),
+        store.setups(),
+    )
     plan.earlier = [number for number in known.latest_first if number not in plan.names]
     plan.kept = reuse.kept(plan, setups, wishes.keep)
     store.set_plan(plan)
@@ -59,7 +62,11 @@ def _planned(
         )
         for method, spec in suite.methods.items()
     }
-    return PlannedSuite(name, members, methods, suite.seeds)
+    best_known = {storable(key) or "": bounds for key, bounds in suite.best_known.items()}
+    by_size = {m.size: each.instance for m, each in zip(members, suite.instances, strict=True)}
+    size_names = {size_name_of(by_size[size]) for size in (min(by_size), max(by_size))}
+    size_name = size_names.pop() if len(size_names) == 1 else "size"
+    return PlannedSuite(name, members, methods, suite.seeds, size_name, best_known, suite.switches)
 
 
 def _missing(

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from compare.methods.specs import Spec
 from compare.studies.plan.methods import labels
 from compare.studies.plan.study import Study
-from compare.studies.store.naming import Named, chosen
+from compare.studies.store.naming import Named, Names, chosen
 from compare.studies.store.records import Plan, RunKey, Store
 from compare.studies.store.setups import Setup, by_change
 from compare.workers.inputs import changed
@@ -28,7 +28,7 @@ class Wishes(NamedTuple):
     redo: set[Named]
 
     @classmethod
-    def of(cls, study: Study, keep: str | Iterable[str], redo: str | Iterable[str]) -> "Wishes":
+    def of(cls, study: Study, keep: Names, redo: Names) -> "Wishes":
         suites = {name: labels(suite.methods) for name, suite in study.suites.items()}
         to_keep, to_redo = chosen(keep or (), suites, "keep"), chosen(redo or (), suites, "redo")
         if to_keep and to_keep <= to_redo:

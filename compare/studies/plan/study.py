@@ -11,9 +11,11 @@ from typing import Any
 from compare import catalogue
 from compare.methods.specs import Spec, absolute, files_behind, problem_named
 from compare.runs import Limits
+from compare.studies.plan.best_known import Bounds, read_best_known
 from compare.studies.plan.instances import KEYS, Instances, NamedInstance
-from compare.studies.plan.methods import count_methods, only_match, read_methods
+from compare.studies.plan.methods import count_methods, declared_by, only_match, read_methods
 from compare.studies.plan.section import MAX_RUNS, Section
+from compare.studies.store.measuring import MEASURES, require_one_engine
 from compare.studies.store.naming import unused
 from compare.studies.store.records import Design
 from problems import InputError, Problem
@@ -27,7 +29,7 @@ from problems.variants import Variant
 StudyLike = str | os.PathLike[str] | Mapping[str, Any]
 _LIMITS = ("time_limit", "memory_limit", "workers")
 _INHERITED = (*_LIMITS, "seeds", "methods", "baseline", "holdout")
-_SUITE = ("name", "problem", *KEYS, *_INHERITED)
+_SUITE = ("name", "problem", "best_known", *KEYS, *_INHERITED)
 _OPTIONS = tuple(key for each in catalogue.PROBLEMS.values() for key in each.known_options)
 
 
@@ -39,12 +41,15 @@ class Suite:
     limits: Limits
     seeds: list[int]
     design: Design
+    best_known: dict[str, Bounds]
+    switches: dict[str, dict[str, Any]]
 
 
 @dataclass(frozen=True)
 class Study:
     title: str
     shift: float
+    measure: str
     suites: dict[str, Suite]
     files: list[Path]  # its own, and those that it names
 
@@ -56,10 +61,12 @@ def read_study(study: StudyLike, overrides: Mapping[str, Any] | None = None) -> 
     """
     Limits.parse(**overrides or {})
     top, folder, title = _opened(study)
-    top.allow(("title", "shift", *_INHERITED, "suite"))
+    top.allow(("title", "shift", "measure", *_INHERITED, "suite"))
     shift = top.fields.get("shift", 1.0)
     if type(shift) not in (int, float) or not 0 < shift < math.inf:
         raise top.error("shift", f"shift must be a positive number of seconds, not {brief(shift)}")
+    if (measure := top.text("measure") or "time") not in MEASURES:
+        raise top.error("measure", unknown("measure", measure, MEASURES))
     suites: dict[str, Suite] = {}
     files = [] if isinstance(study, Mapping) else [Path(study)]
     for section, problem, instances in _within_limit(_sections(top), folder):
@@ -76,12 +83,21 @@ def read_study(study: StudyLike, overrides: Mapping[str, Any] | None = None) -> 
         files += files_behind(named if isinstance(named, str) else "", methods.values(), folder)
         files += instances.files
         design = Design(_baseline(section, methods), _holdout(section, name, len(found)), grids)
-        suites[unused(name, suites)] = Suite(problem, found, methods, limits, seeds, design)
+        declared = declared_by(methods, problem)
+        if measure == "work":
+            with top.at("measure"):
+                require_one_engine({name: each.engine for name, each in declared.items()})
+        switches = {name: each.switches for name, each in declared.items() if each.switches}
+        known = _best_known(section, problem, found, folder)
+        if isinstance(table := section.fields.get("best_known"), str):
+            files.append(folder / table)
+        suite = Suite(problem, found, methods, limits, seeds, design, known, switches)
+        suites[unused(name, suites)] = suite
     baseline = top.text("baseline")
     if baseline and not any(suite.design.baseline for suite in suites.values()):
         names = dict.fromkeys(name for suite in suites.values() for name in suite.methods)
         raise top.error("baseline", unknown("baseline", baseline, names))
-    return Study(top.text("title") or title, float(shift), suites, files)
+    return Study(top.text("title") or title, float(shift), measure, suites, files)
 
 
 def _opened(study: StudyLike) -> tuple[Section, Path, str]:
@@ -174,6 +190,15 @@ def _seeds(section: Section) -> list[int]:
     if len(set(seeds)) < len(seeds):
         raise section.error("seeds", "a seed is listed twice")
     return seeds
+
+
+def _best_known(
+    section: Section, problem: type[Problem], instances: list[NamedInstance], folder: Path
+) -> dict[str, Bounds]:
+    with section.at("best_known"):
+        if (given := section.fields.get("best_known", {})) != {} and not problem.optimises:
+            raise InputError(f"{name_of(problem)} has no objective, so it has no best known values")
+        return read_best_known(given, [each.name for each in instances], folder)
 
 
 def _baseline(section: Section, methods: dict[str, Spec]) -> str | None:

@@ -18,6 +18,7 @@ from matplotlib.ticker import FuncFormatter, LogLocator, NullLocator
 from compare.studies.report.layout import shown
 from compare.studies.report.names import lines
 from problems.drawing.figure import MISSING_GLYPH
+from problems.errors import InputError, brief
 
 WIDTH = 6.4  # inches: about the text width of a paper
 GREY = "#777777"
@@ -27,8 +28,7 @@ _COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#
 _MOST_LINES = 5  # of a label
 _MARKERS = "os^DvPX<>*"
 _STYLE = {
-    "font.size": 9,
-    "axes.titlesize": 9,
+    "axes.titlesize": "medium",
     "axes.spines.top": False,
     "axes.spines.right": False,
     "axes.grid": True,
@@ -37,6 +37,7 @@ _STYLE = {
     "lines.linewidth": 1.4,
     "lines.markersize": 4,
     "legend.frameon": False,
+    "legend.columnspacing": 1.2,
     "text.parse_math": False,  # a name with dollar signs is no formula
     "svg.fonttype": "none",
     "svg.hashsalt": "solvetwice",
@@ -65,19 +66,23 @@ class Plot:
 
 
 @contextmanager
-def styled() -> Iterator[None]:
+def styled(width: float = WIDTH) -> Iterator[None]:
     """Figures are made and rendered in here, whatever the user's own matplotlibrc says."""
-    with style.context(["default", _STYLE]), warnings.catch_warnings():
+    if not (isinstance(width, int | float) and 2 <= width <= 20):
+        raise InputError(f"a figure's width is from 2 to 20 inches, not {brief(width)}")
+    sized = {"figure.figsize": (width, min(0.7 * width, 3.2)), "font.size": 9 if width > 4 else 8}
+    with style.context(["default", _STYLE, sized]), warnings.catch_warnings():
         warnings.filterwarnings("ignore", MISSING_GLYPH)
         yield
 
 
-def panels(count: int, height: float, across: int = 1) -> tuple[Figure, list[Axes]]:
-    """`height` is that of one row."""
-    columns = min(count, across)
-    rows = math.ceil(count / columns)
-    figure = Figure(figsize=(WIDTH, rows * height), layout="constrained")
-    return figure, [figure.add_subplot(rows, columns, i + 1) for i in range(count)]
+def plot() -> tuple[Figure, Axes]:
+    figure = Figure(layout="constrained")
+    return figure, figure.add_subplot()
+
+
+def characters_across(figure: Figure) -> int:
+    return int(15 * figure.get_figwidth())
 
 
 def look(position: int) -> dict[str, Any]:
@@ -87,9 +92,10 @@ def look(position: int) -> dict[str, Any]:
 
 
 def legend(figure: Figure, entries: Sequence[tuple[str, dict[str, Any]]]) -> None:
-    """Below the panels; the figure grows to make room."""
-    names = [wrapped(name, 80) for name, _ in entries]
-    columns = max(1, min(4, 96 // (max(map(len, names)) + 8)))
+    """Below the plot; the figure grows to make room."""
+    room = characters_across(figure)
+    names = [wrapped(name, room - 12) for name, _ in entries]
+    columns = max(1, min(4, room // (max(map(len, names)) + 6)))
     rows = math.ceil(sum(name.count("\n") + 1 for name in names) / columns)
     figure.set_figheight(figure.get_figheight() + 0.2 * rows)
     handles = [Line2D([], [], **appearance) for _, appearance in entries]

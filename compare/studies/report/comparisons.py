@@ -1,6 +1,8 @@
 """The tables that compare two sides instance by instance."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterator, Sequence
+from typing import Any
 
 import numpy as np
 
@@ -78,13 +80,14 @@ def effects(suite: SuiteResults) -> Table:
 def holdout(suite: SuiteResults) -> Table:
     training, test = comparisons.split(suite)
     trained, tested = int(training.sum()), int(test.sum())
+    in_training, in_test = (f"{part} PAR2 ({suite.measure.unit})" for part in ("training", "test"))
     sizes: Row = {"training instances": trained, "test instances": tested}
 
     def row(grid: str, method: MethodResults, role: str) -> Row:
         cells: Row = {"grid": grid, **sizes, "method": method.title, "role": role}
         if not method.flag:
-            cells["training PAR2 (s)"] = method.par2(training)
-            cells |= {"test PAR2 (s)": method.par2(test), "solved": int(method.solved[test].sum())}
+            cells[in_training] = method.par2(training)
+            cells |= {in_test: method.par2(test), "solved": int(method.solved[test].sum())}
         return cells
 
     rows, pairs = [], []
@@ -102,15 +105,15 @@ def holdout(suite: SuiteResults) -> Table:
             *sizes,
             "method",
             "role",
-            "training PAR2 (s)",
-            "test PAR2 (s)",
+            in_training,
+            in_test,
             "solved",
             *_TESTED,
         ],
         _tested(rows, pairs),
         methods=list(dict.fromkeys([*suite.titles, *(grid.name for grid in suite.design.grids)])),
         heading=3,
-        best={"test PAR2 (s)": min, "solved": max},
+        best={in_test: min, "solved": max},
         only_in_csv=["instances", "unsolved", "wins", "losses", "p"],
     )
 
@@ -118,7 +121,11 @@ def holdout(suite: SuiteResults) -> Table:
 def changes(found: Sequence[Change]) -> Table:
     rows: list[Row] = []
     for change in found:
-        row: Row = {"suite": change.suite, "method": change.title, "conflicts": change.conflicts}
+        row: Row = {
+            "suite": change.suite,
+            "method": change.title,
+            "conflicts": len(change.conflicts) if change.new else None,
+        }
         if pair := change.times:
             now, before = (int(np.isfinite(times).sum()) for times in (pair.first, pair.second))
             row |= {"runs": pair.first.size, "solved before": before, "solved now": now}
@@ -128,7 +135,7 @@ def changes(found: Sequence[Change]) -> Table:
         "changes",
         "Changes since the old store",
         "Over the runs that both stores have and neither skips, under the lower of their limits. "
-        "The speed-up is old time over new, with a 95% t interval; conflicts are "
+        "The speed-up is old over new, with a 95% t interval; conflicts are "
         "instances on which the old and the new answer exclude each other.",
         [
             *("suite", "method", "runs", "solved before", "solved now"),
@@ -137,7 +144,36 @@ def changes(found: Sequence[Change]) -> Table:
         rows,
         methods=[change.title for change in found],
         heading=1,
+        always=["conflicts"],
     )
+
+
+def changed_answers(found: Sequence[Change]) -> Table:
+    rows: list[Row] = [
+        {"suite": change.suite, "method": change.title, **conflict._asdict()}
+        for change in found
+        for conflict in change.conflicts
+    ]
+    columns = ["suite", "method", "instance", "before", "now"]
+    caption = "The old and the new answer exclude each other, or the new one is invalid."
+    titles = [change.title for change in found]
+    return Table("changed-answers", "Changed answers", caption, columns, rows, titles, heading=1)
+
+
+def of_changes(found: Sequence[Change]) -> list[Table]:
+    return [table for table in (changes(found), changed_answers(found)) if table.rows]
+
+
+def change_lines(found: Sequence[Change], max_slowdown: float | None) -> Iterator[dict[str, Any]]:
+    """A JSON object for each row of `changes`."""
+    table = changes(found)
+    for change, row in zip(found, table.rows, strict=True):
+        yield {re.sub("[ -]", "_", str(column)): row.get(column) for column in table.columns} | {
+            "method": next(method.name for method in (change.new, change.old) if method),
+            "changed_answers": [conflict._asdict() for conflict in change.conflicts],
+            "no_longer_solved": [each.instance for each in change.unsolved],
+            "failures": list(change.failures(max_slowdown)),
+        }
 
 
 def _figures(pair: Pair | None) -> Row:

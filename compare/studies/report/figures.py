@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from compare.runs import Run
@@ -15,11 +16,12 @@ from compare.studies.analysis.suites import MethodResults, SuiteResults
 from compare.studies.analysis.suspects import pictures
 from compare.studies.report import canvas
 from compare.studies.report.canvas import GREY, Plot, logarithmic, look, wrapped
-from compare.studies.report.names import shortened
+from compare.studies.report.names import bared, shortened
+from compare.studies.store.naming import stem_of
 from compare.studies.store.records import Member, Store
 from problems.drawing.figure import draw
 
-_MOST_PANELS = 15
+_MOST_PLOTS = 15  # of one kind
 _TRACES, _TRACE_CANDIDATES = 4, 40
 _VALUE, _BOUND = 1, 2  # positions in a point of a trace
 # A method's own marker stands for a solution, so a bound never has it.
@@ -37,14 +39,14 @@ def of_suite(suite: SuiteResults, store: Store) -> Iterator[Plot]:
     yield cactus(suite)
     yield profile(suite)
     yield scaling(suite)
-    if traces := _hardest_traces(suite, store):
-        yield convergence(suite, traces)
-    if suite.pairs:
-        yield scatter(suite)
+    for number, (member, runs) in enumerate(_hardest_traces(suite, store).items(), start=1):
+        yield convergence(f"convergence-{number}", suite, member, runs)
+    for number, pair in enumerate(suite.pairs[:_MOST_PLOTS], start=1):
+        yield scatter(f"scatter-{number}", suite, *pair)
 
 
 def cactus(suite: SuiteResults) -> Plot:
-    figure, (axes,) = canvas.panels(1, 3.2)
+    figure, axes = canvas.plot()
     curves = [(method.times, _look(suite, method)) for method in suite.ranked]
     for times, appearance in [*curves, (statistics.virtual_best(suite.times), _BEST)]:
         solved = np.maximum(statistics.ascending(times), RESOLUTION)
@@ -52,15 +54,15 @@ def cactus(suite: SuiteResults) -> Plot:
     axes.axhline(suite.limit, **_LIMIT)
     logarithmic(axes.yaxis, *_span(suite.times, suite.limit))
     runs = len(suite.complete) * len(suite.seeds)
-    axes.set(xlim=(0, runs * 1.02), xlabel=f"runs solved, of {runs:,}", ylabel="seconds")
+    axes.set(xlim=(0, runs * 1.02), xlabel=f"runs solved, of {runs:,}", ylabel=suite.measure.axis)
     axes.xaxis.set_major_locator(MaxNLocator(integer=True))
-    canvas.legend(figure, [*_entries(suite), ("virtual best", _BEST), ("time limit", _LIMIT)])
+    canvas.legend(figure, [*_entries(suite), ("virtual best", _BEST), _limit_entry(suite)])
     caption = "Cactus plot: each method's solved runs, quickest first. Lower and longer is better."
     return Plot("cactus", caption, figure)
 
 
 def profile(suite: SuiteResults) -> Plot:
-    figure, (axes,) = canvas.panels(1, 3.2)
+    figure, axes = canvas.plot()
     ratios = statistics.performance_ratios(suite.times)
     end = 1.5 * statistics.ascending(ratios).max(initial=2)
     for method, each in zip(suite.ranked, ratios, strict=True):
@@ -79,7 +81,7 @@ def profile(suite: SuiteResults) -> Plot:
 
 
 def scaling(suite: SuiteResults) -> Plot:
-    figure, (axes,) = canvas.panels(1, 3.2)
+    figure, axes = canvas.plot()
     sizes = np.maximum([member.size for member in suite.complete], 1)
     for method in suite.ranked:
         x, times = sizes[~method.skipped], method.times[~method.skipped]
@@ -89,83 +91,78 @@ def scaling(suite: SuiteResults) -> Plot:
         steps = np.unique(x)
         axes.plot(steps, [np.median(y[x == step]) for step in steps], color=appearance["color"])
     axes.axhline(suite.limit, **_LIMIT)
-    logarithmic(axes.xaxis, sizes.min(), sizes.max())
+    if sizes.max() >= 10 * sizes.min():
+        logarithmic(axes.xaxis, sizes.min(), sizes.max(), ticks=6)
+    else:
+        axes.xaxis.set_major_locator(MaxNLocator(6, integer=True))
     logarithmic(axes.yaxis, *_span(suite.times, suite.limit))
-    axes.set(xlabel="cells or nodes", ylabel="seconds")
-    canvas.legend(figure, [*_entries(suite), ("time limit", _LIMIT)])
+    axes.set(xlabel=suite.size_name, ylabel=suite.measure.axis)
+    canvas.legend(figure, [*_entries(suite), _limit_entry(suite)])
     caption = (
-        "Time against size: a point an instance, and a line through the medians. A hollow point "
+        "Growth with size: a point an instance, and a line through the medians. A hollow point "
         "has an unsolved run, entered at the limit."
     )
     return Plot("size", caption, figure)
 
 
-def scatter(suite: SuiteResults) -> Plot:
-    pairs = suite.pairs[:_MOST_PANELS]
-    figure, panels = canvas.panels(len(pairs), _height(len(pairs)), 3)
-    short = shortened(suite.titles)
-    for axes, (a, b) in zip(panels, pairs, strict=True):
-        taken = ~a.skipped & ~b.skipped
-        _versus(axes, a.times[taken], b.times[taken], _span(suite.times, suite.limit))
-        axes.set_xlabel(wrapped(short[a.name].text, 26), fontsize=7.5)
-        axes.set_ylabel(wrapped(short[b.name].text, 26), fontsize=7.5)
-    if suite.flagged:
-        canvas.legend(figure, _entries(suite)[len(suite.ranked) :])
+def scatter(kind: str, suite: SuiteResults, a: MethodResults, b: MethodResults) -> Plot:
+    short, taken = shortened(suite.titles), ~a.skipped & ~b.skipped
+    labels = [f"{short[method.name].text} ({suite.measure.unit})" for method in (a, b)]
+    figure = _versus(a.times[taken], b.times[taken], _span(suite.times, suite.limit), *labels)
     caption = (
-        "Seconds, pair by pair: above the diagonal, the method on the horizontal axis is faster. "
+        "A point an instance: above the diagonal, the method on the horizontal axis is faster. "
         "A hollow point has an unsolved run, entered at the dotted limit."
     )
-    key = dict.fromkeys(f" {line}." for name in short.values() for line in name.key)
-    return Plot("scatter", caption + _first_of(len(suite.pairs)) + "".join(key), figure)
+    key = dict.fromkeys(f" {line}." for method in (a, b) for line in short[method.name].key)
+    return Plot(kind, caption + "".join(key), figure)
 
 
-def convergence(suite: SuiteResults, traces: Traces) -> Plot:
-    figure, panels = canvas.panels(len(traces), 2.3, 2)
-    for axes, (member, runs) in zip(panels, traces.items(), strict=True):
-        moments: list[float] = []
-        for method, run in runs.items():
-            for column, last, style in ((_VALUE, run.value, {}), (_BOUND, run.bound, _BOUND_LINE)):
-                if points := _trace(run, column, last):
-                    x, y = zip(*points, strict=True)
-                    axes.step(x, y, where="post", **(_look(suite, method) | style), markevery=[-1])
-                    moments += x
-        logarithmic(axes.xaxis, min(moments), max(moments), ticks=6)
-        _shade_bounds(axes, runs.values(), suite.setup.sense)
-        axes.yaxis.set_major_locator(MaxNLocator(5, integer=True))
-        axes.set(title=wrapped(member.name, 40), xlabel="seconds", ylabel="objective")
+def convergence(
+    kind: str, suite: SuiteResults, member: Member, runs: dict[MethodResults, Run]
+) -> Plot:
+    figure, axes = canvas.plot()
+    moments: list[float] = []
+    for method, run in runs.items():
+        for column, last, style in ((_VALUE, run.value, {}), (_BOUND, run.bound, _BOUND_LINE)):
+            if points := _trace(run, column, last):
+                x, y = zip(*points, strict=True)
+                axes.step(x, y, where="post", **(_look(suite, method) | style), markevery=[-1])
+                moments += x
+    logarithmic(axes.xaxis, min(moments), max(moments), ticks=6)
+    _shade_bounds(axes, runs.values(), suite.setup.sense)
+    axes.yaxis.set_major_locator(MaxNLocator(5, integer=True))
+    axes.set(title=wrapped(stem_of(member.name), 40), xlabel="seconds", ylabel="objective")
     bound = "lower bound" if suite.setup.sense > 0 else "upper bound"
     styles = [("best solution", {"color": GREY}), (bound, {"color": GREY} | _BOUND_LINE)]
     canvas.legend(figure, [*_entries(suite), *styles])
     caption = (
-        f"Convergence on the hardest instances, with seed {suite.seeds[0]}. A solid line that ends "
+        f"Convergence on a hard instance, with seed {suite.seeds[0]}. A solid line that ends "
         f"in a method's marker is its best solution. A dashed line is its {bound}. "
         "The shaded area is past the best solution found, so only bounds lie in it."
     )
-    return Plot("convergence", caption, figure)
+    return Plot(kind, caption, figure)
 
 
-def before_and_after(changes: Sequence[Change]) -> Iterator[Plot]:
-    if not (sound := [(c, c.times) for c in changes if c.times and not c.is_flagged]):
-        return
-    chosen = sound[:_MOST_PANELS]
-    figure, panels = canvas.panels(len(chosen), _height(len(chosen)) + 0.2, 3)
-    for axes, (change, pair) in zip(panels, chosen, strict=True):
-        old, new = pair.second, pair.first
-        _versus(axes, old, new, _span(np.stack([old, new]), pair.limit))
-        title = f"{wrapped(change.suite, 26)}\n{wrapped(change.title, 26)}"
-        axes.set(title=title, xlabel="old", ylabel="new")
-    caption = "Seconds before and after: below the diagonal, the new store's run is faster."
-    yield Plot("changes", caption + _first_of(len(sound)), figure)
+def before_and_after(changes: Sequence[Change], unit: str) -> Iterator[Plot]:
+    sound = [(change, change.times) for change in changes if change.times and not change.is_flagged]
+    for number, (change, pair) in enumerate(sound[:_MOST_PLOTS], start=1):
+        span = _span(np.stack([pair.second, pair.first]), pair.limit)
+        figure = _versus(pair.second, pair.first, span, f"old ({unit})", f"new ({unit})")
+        figure.axes[0].set_title(wrapped(f"{change.suite}: {change.title}", 36))
+        caption = "Before and after: below the diagonal, the new store's run is faster."
+        yield Plot(f"changes-{number}", caption, figure)
 
 
 def counterexample(evidence: dict[str, Any]) -> Iterator[Plot]:
     if drawings := pictures(evidence):
         rows, columns = (1, 1) if drawings[0][1].nodes else drawings[0][1].groups.shape
-        figure, panels = canvas.panels(len(drawings), 0.7 + 2.4 * min(1, rows / columns), 2)
+        figure = Figure()
+        figure.set_figheight(0.7 + 0.375 * figure.get_figwidth() * min(1, rows / columns))
         figure.set_layout_engine("constrained", w_pad=0.2)
+        panels = figure.subplots(1, len(drawings), squeeze=False)[0]
         for axes, (title, picture) in zip(panels, drawings, strict=True):
             draw(axes, picture)
-            axes.set_title(wrapped(title, 42))
+            axes.set_title(wrapped(title, canvas.characters_across(figure) // 2 - 6))
         yield Plot("", evidence["reason"], figure)
 
 
@@ -175,13 +172,18 @@ def _look(suite: SuiteResults, method: MethodResults) -> dict[str, Any]:
 
 def _entries(suite: SuiteResults) -> list[tuple[str, dict[str, Any]]]:
     cross = {"color": GREY, "marker": "x", "linestyle": ""}
+    names = bared(suite.titles)
     return [
         (
-            method.name if method.solved.any() else f"{method.name} (none solved)",
+            names[method.name] + ("" if method.solved.any() else " (none solved)"),
             _look(suite, method),
         )
         for method in suite.ranked
-    ] + [(f"{method.title}, not drawn", cross) for method in suite.flagged]
+    ] + [(f"{names[method.title]}, not drawn", cross) for method in suite.flagged]
+
+
+def _limit_entry(suite: SuiteResults) -> tuple[str, dict[str, Any]]:
+    return "time limit" if suite.measure.is_seconds else "most work", _LIMIT
 
 
 def _span(times: Times, limit: float) -> tuple[float, float]:
@@ -193,31 +195,26 @@ def _some(points: Times) -> list[int]:
     return sorted(set(np.linspace(0, len(points) - 1, min(12, len(points)), dtype=int).tolist()))
 
 
-def _height(panels: int) -> float:
-    return 3.0 if panels <= 2 else 2.1
-
-
-def _first_of(count: int) -> str:
-    return f" These are the first {_MOST_PANELS} of {count}." if count > _MOST_PANELS else ""
-
-
 def _points(axes: Axes, x: Any, y: Any, censored: Any, **appearance: Any) -> None:
     many = len(x) > canvas.MOST_VECTOR_POINTS
     for chosen, fill in ((~censored, "full"), (censored, "none")):
         axes.plot(x[chosen], y[chosen], ls="", fillstyle=fill, rasterized=many, **appearance)
 
 
-def _versus(axes: Axes, first: Times, second: Times, span: tuple[float, float]) -> None:
+def _versus(first: Times, second: Times, span: tuple[float, float], *labels: str) -> Figure:
+    figure, axes = canvas.plot()
+    figure.set_figheight(min(figure.get_figwidth(), 3.2))
     limit = span[1]
     x, y = statistics.typical(first, limit), statistics.typical(second, limit)
     _points(axes, x, y, np.isinf(first + second).any(axis=1), **look(0), alpha=0.7)
     axes.plot(span, span, color=GREY, linewidth=0.8)
     axes.axhline(limit, **_LIMIT)
     axes.axvline(limit, **_LIMIT)
-    for axis in (axes.xaxis, axes.yaxis):
+    for axis, label in zip((axes.xaxis, axes.yaxis), labels, strict=True):
+        axis.set_label_text(wrapped(label, 36))
         logarithmic(axis, *span, ticks=5)
-    axes.tick_params(labelsize=7)
     axes.set_box_aspect(1)
+    return figure
 
 
 def _hardest_traces(suite: SuiteResults, store: Store) -> Traces:

@@ -25,7 +25,8 @@ def markdown(table: Table) -> str:
         return f"**{entry.text}**" if entry.is_best else _markdown_text(entry.text)
 
     head, blocks, footnotes = laid_out(table)
-    lines = [line(map(cell, head)), line(":--" if entry.is_word else "--:" for entry in head)]
+    titles = (_markdown_text(f"{entry.method} {entry.text}".strip()) for entry in head)
+    lines = [line(titles), line(":--" if entry.is_word else "--:" for entry in head)]
     for heading, rows in blocks:
         if heading:
             lines.append(line([f"*{_markdown_text(heading)}*", *[""] * (len(head) - 1)]))

@@ -3,19 +3,17 @@
 from statistics import fmean, median_low
 
 from compare.studies.analysis import statistics
-from compare.studies.analysis.measures import COUNTS, Measures
+from compare.studies.analysis.measures import COUNTS, PRESOLVED, Measures
 from compare.studies.analysis.suites import MethodResults, SuiteResults
 from compare.studies.report.layout import Partial, Row, Table
 
-_ROOT_GAP, _TIME, _FINAL_GAP = "root gap (%)", "time (s)", "final gap (%)"
-_COLUMNS = [
-    *("group", "instances", "runs", "method", "variables", "constraints", "nonzeros", _ROOT_GAP),
-    *("nodes", "conflicts", "solved", "skipped", _TIME, _FINAL_GAP),
-]
+_ROOT_GAP, _FINAL_GAP, _TO_BEST = "root gap (%)", "final gap (%)", "to best (%)"
+_MEDIANS = {key: key.replace("_", " ") for key in (*COUNTS, *PRESOLVED)}
+_MEANS = {"root_gap": _ROOT_GAP, "best_known_gap": _TO_BEST}
 
 
 def table(suite: SuiteResults, measures: Measures) -> Table:
-    shift = suite.results.plan.shift
+    shift, unit = suite.results.plan.shift, suite.measure.unit
     rows: list[Row] = []
     for group, chosen in suite.groups.items():
         head: Row = {
@@ -26,34 +24,64 @@ def table(suite: SuiteResults, measures: Measures) -> Table:
         rows += [head | _row(method, chosen, measures, shift) for method in suite.ranked]
         rows += [head | {"method": method.title} for method in suite.flagged]
     caption = (
-        "Sizes, nodes and conflicts are medians, and gaps are means. Time is the geometric mean "
-        f"shifted by {shift:g} s, with the limit of {suite.limit:g} s for an "
-        "unsolved run. The final gap is 0 for a solved run, and 100% for one that ended without "
-        "a solution or without a bound. CP-SAT rounds its root bound to a whole number and an LP "
-        "does not, so compare root gaps within one engine."
+        "Sizes, nodes and conflicts are medians, and gaps are means. "
+        f"{'Time' if suite.measure.is_seconds else 'Work'} is the geometric mean "
+        f"shifted by {shift:g} {unit}, with {suite.limit:.4g} {unit} for an unsolved run. "
+        "The final gap is 0 for a solved run, and 100% for one that ended without a solution or "
+        "without a bound."
     )
+    if any(_TO_BEST in row for row in rows):
+        caption += " To best is how much worse the value is than the best known."
     is_false = measures.fixed.false_root_bound
     if names := [method.name for method in suite.ranked if is_false[method.runs.id].any()]:
         caption += (
             f" A root bound of {', '.join(names)} rules out a known solution, and is left out."
         )
-    best = {"solved": max, _TIME: min, _FINAL_GAP: min}
-    title = f"{suite.name}: formulations"
-    return Table("formulations", title, caption, _COLUMNS, rows, suite.titles, heading=3, best=best)
+    columns = [
+        *("group", "instances", "runs", "method", "variables", "constraints", "nonzeros"),
+        *("presolved variables", "presolved constraints", _ROOT_GAP, "nodes", "conflicts"),
+        *("solved", "skipped", suite.measure.heading, _FINAL_GAP, _TO_BEST),
+    ]
+    return Table(
+        "formulations",
+        f"{suite.name}: formulations",
+        caption,
+        columns,
+        rows,
+        suite.titles,
+        heading=3,
+        best={"solved": max, suite.measure.heading: min, _FINAL_GAP: min, _TO_BEST: min},
+        always=[_TO_BEST],
+        notes=root_notes(suite, measures),
+    )
+
+
+def root_notes(suite: SuiteResults, measures: Measures) -> list[str]:
+    """Why the root bounds in a table cannot all be compared."""
+    runs = {name: measures.fixed.loc[method.runs.id] for name, method in suite.methods.items()}
+    rooted = {name: known for name, known in runs.items() if known.root_bound.notna().any()}
+    notes = []
+    if names := [name for name, known in rooted.items() if known.global_constraints.dropna().any()]:
+        notes.append(
+            f"The root bound of {', '.join(names)} is not comparable: the relaxation leaves out "
+            "all or part of each global constraint."
+        )
+    if len({each.engine for each in suite.settings if each.method in rooted}) > 1:
+        notes.append("CP-SAT rounds its root bound to a whole number, and an LP does not.")
+    return notes
 
 
 def _row(method: MethodResults, chosen: list[int], measures: Measures, shift: float) -> Row:
     runs, solved = measures.fixed.loc[method.ids[chosen].ravel()], method.solved[chosen].ravel()
     skipped = int((method.endings[chosen] == "skipped").sum())
     row: Row = {"method": method.name, "solved": int(solved.sum()), "skipped": skipped}
-    for key in (*COUNTS, "root_gap"):
+    for key, column in (_MEDIANS | _MEANS).items():
         if known := runs[key].dropna().tolist():
-            column, figure = (
-                (key, median_low(known)) if key in COUNTS else (_ROOT_GAP, 100 * fmean(known))
-            )
+            figure = median_low(known) if key in _MEDIANS else 100 * fmean(known)
             row[column] = figure if len(known) == len(runs) else Partial(figure)
     if skipped < len(runs):
-        row[_TIME] = statistics.shifted_geometric_mean(method.times[chosen], method.limit, shift)
+        mean = statistics.shifted_geometric_mean(method.times[chosen], method.limit, shift)
+        row[method.measure.heading] = mean
     if runs.gap.notna().any():
         row[_FINAL_GAP] = 100 * fmean(runs.gap.fillna(1).mask(solved, 0))
     return row

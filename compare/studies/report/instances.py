@@ -7,7 +7,8 @@ import numpy as np
 
 from compare.studies.analysis.suites import SuiteResults
 from compare.studies.report.layout import Cell, MethodColumn, Row, Table
-from compare.verdicts import EXIT_STATUS, Finding
+from compare.studies.store.naming import natural_order
+from compare.verdicts import EXIT_STATUS, PUBLISHED, Finding
 
 _PARTLY = "proved with some seeds"
 _SAID = {"solved": "proved", "time-out": "timed out", "memory": "out of memory"}
@@ -35,7 +36,8 @@ def table(suite: SuiteResults) -> Table:
         "instances",
         f"{suite.name}: every instance",
         "The answer is the optimum, or else the best checked solution and the best bound. The "
-        "outcome counts methods. Each method's column has its median seconds over the seeds.",
+        f"outcome counts methods. Each method's column has its median {suite.measure.axis} over "
+        "the seeds.",
         [
             "instance",
             "size",
@@ -45,18 +47,21 @@ def table(suite: SuiteResults) -> Table:
             *part,
             *map(MethodColumn, suite.titles),
         ],
-        sorted(rows, key=lambda row: severity.index(row["verdict"])),
+        sorted(
+            rows, key=lambda r: (severity.index(r["verdict"]), natural_order(str(r["instance"])))
+        ),
         methods=suite.titles,
         only_in_csv=["verdict"],
     )
 
 
 def _answer(finding: Finding) -> int | str:
-    if proof := next((claim for claim in finding.standing if claim.proved), None):
+    standing = [claim for claim in finding.standing if claim.identity != PUBLISHED]
+    if proof := next((claim for claim in standing if claim.proved), None):
         return proof.answer if proof.value is None else proof.value
     solved = [claim for claim in finding.claims if claim.checked is not None]
     said = f"best {min(solved, key=lambda run: run.cost).checked:,}" if solved else "none found"
-    if bounded := [claim for claim in finding.standing if claim.bound is not None]:
+    if bounded := [claim for claim in standing if claim.bound is not None]:
         said += f", bound {max(bounded, key=lambda run: run.interval[0]).bound:,}"
     return said
 

@@ -7,11 +7,20 @@ import functools
 import re
 from collections.abc import Iterable, Iterator
 
-from compare.studies.report.layout import NO_VALUE, PARTIAL, Block, Entry, Table, laid_out, shown
+from compare.studies.report.layout import (
+    NO_VALUE,
+    PARTIAL,
+    Block,
+    Entry,
+    Layout,
+    Table,
+    laid_out,
+    shown,
+)
 from compare.studies.report.names import lines
 
 _ROWS_A_PAGE = 36
-_NARROWEST_HEAD, _WIDEST_TEXT = 8, 24  # characters
+_NARROWEST_HEAD, _WIDEST_TEXT, _WIDEST_NOTE = 8, 24, 80  # characters
 _ESCAPES = str.maketrans(
     {
         **{sign: f"\\{sign}" for sign in "#$%&_{}"},
@@ -52,15 +61,26 @@ _PREAMBLE = r"""\documentclass{article}
 
 
 def tabulars(table: Table) -> str:
-    """They need only booktabs. A long table is cut into one a page."""
-    head, blocks, footnotes = laid_out(table, short_head=True, short_rows=True)
+    """They need only booktabs. A long table is cut into one a page, and a wide one by method."""
+    layout = laid_out(table, short_head=True, short_rows=True)
+    pages = map(_tabulars, layout.by_methods())
+    return f"% {text(table.title)}. {text(table.caption)}\n" + "\n".join(pages)
+
+
+def _tabulars(layout: Layout) -> str:
+    head, blocks, footnotes = layout
     alignment = "".join("l" if entry.is_word else "r" for entry in head)
     across = rf"\multicolumn{{{len(head)}}}{{@{{}}l@{{}}}}"
     opening = [_OPENING, rf"\begin{{tabular}}{{@{{}}{alignment}@{{}}}}", r"\toprule"]
+    opening += _span_rows(layout.spans)
     opening += _head_rows(head, [row for block in blocks for row in block.rows])
     closing = [
         r"\bottomrule\addlinespace[2pt]",
-        *(rf"{across}{{\scriptsize {text(n)}}} \\" for n in footnotes),
+        *(
+            rf"{across}{{\scriptsize {text(n)}}} \\"
+            for note in footnotes
+            for n in lines(note, _WIDEST_NOTE)
+        ),
     ]
     closing += [r"\end{tabular}%", _CLOSING]
     pages = []
@@ -72,7 +92,7 @@ def tabulars(table: Table) -> str:
                 body.append(rf"{across}{{\itshape {text(heading)}}} \\")
             body += [_row(map(_cell, row)) for row in rows]
         pages.append("\n".join([*opening, *body, *closing]))
-    return f"% {text(table.title)}. {text(table.caption)}\n" + "\n".join(pages)
+    return "\n".join(pages)
 
 
 def document(tables: Iterable[Table], notes: Iterable[str]) -> str:
@@ -100,6 +120,15 @@ def _cell(entry: Entry) -> str:
         return _cell(entry._replace(text=entry.text.removesuffix(PARTIAL))) + "$^*$"
     body = _MINUS.sub("$-$", text(entry.text))
     return rf"\textbf{{{body}}}" if entry.is_best else body
+
+
+def _span_rows(spans: list[tuple[str, int]]) -> list[str]:
+    cells, rules, first = [], "", 1
+    for title, width in spans:
+        cells.append(rf"\multicolumn{{{width}}}{{c}}{{{text(title)}}}")
+        rules += rf"\cmidrule(lr){{{first}-{first + width - 1}}}" if title else ""
+        first += width
+    return [_row(cells), rules] if spans else []
 
 
 def _head_rows(head: list[Entry], rows: list[list[Entry]]) -> list[str]:

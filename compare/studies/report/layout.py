@@ -1,15 +1,17 @@
 """A table as data, and as a reader sees it. Only its CSV file is made from the data alone."""
 
+import math
 import re
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import groupby
+from itertools import compress, groupby, pairwise
 from typing import Any, NamedTuple
 
 from compare.studies.report.names import Short, shortened
 from problems.errors import counted
 
 NO_VALUE, PARTIAL = "-", "*"
+_METHODS_ACROSS = 3  # where each has several columns
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 _SHORT_HEADINGS = {
     "variables": "vars",
@@ -17,6 +19,8 @@ _SHORT_HEADINGS = {
     "nonzeros": "nnz",
     "conflicts": "confl.",
     "instances": "inst.",
+    "presolved variables": "presolved vars",
+    "presolved constraints": "presolved constr.",
 }
 
 
@@ -31,9 +35,14 @@ class Partial(NamedTuple):
 
 
 class MethodColumn(NamedTuple):
-    """It is distinct from a fixed column of the same name. The least of a row's is the best."""
+    """It is distinct from a fixed column of the same name. The least of a row's is the best.
+
+    A method with several columns names each `part`. They share its title, and `Table.best` says
+    which parts compete.
+    """
 
     title: str
+    part: str = ""
 
 
 Cell = str | int | float | Partial | None
@@ -56,6 +65,8 @@ class Table:
     best: Mapping[str, Any] = field(default_factory=dict)
     apart: Collection[int] = ()
     only_in_csv: Collection[str] = ()
+    always: Collection[str] = ()  # columns whose zeros are worth showing
+    notes: Sequence[str] = ()  # they go wherever the table goes, unlike its caption
 
     def data(self) -> tuple[list[str], list[list[Any]]]:
         """Its headings and its rows, with every column and every digit."""
@@ -68,6 +79,7 @@ class Entry(NamedTuple):
     text: str
     is_word: bool
     is_best: bool = False
+    method: str = ""  # of a heading: the title that it shares with its neighbours
 
 
 class Block(NamedTuple):
@@ -79,6 +91,24 @@ class Layout(NamedTuple):
     head: list[Entry]
     blocks: list[Block]
     footnotes: list[str]
+
+    @property
+    def spans(self) -> list[tuple[str, int]]:
+        """The titles above the headings, each with its number of columns; none if all are blank."""
+        spans = [(title, len(list(run))) for title, run in groupby(e.method for e in self.head)]
+        return spans if any(title for title, _ in spans) else []
+
+    def by_methods(self) -> Iterator["Layout"]:
+        """Even parts of the table, each with the columns of a few methods and those of none."""
+        methods = [title for title, _ in self.spans if title]
+        parts = max(1, math.ceil(len(methods) / _METHODS_ACROSS))
+        for start, end in pairwise(part * len(methods) // parts for part in range(parts + 1)):
+            kept = [entry.method in ("", *methods[start:end]) for entry in self.head]
+            blocks = [
+                Block(heading, [list(compress(row, kept)) for row in rows])
+                for heading, rows in self.blocks
+            ]
+            yield Layout(list(compress(self.head, kept)), blocks, self.footnotes)
 
 
 def shown(cell: Cell) -> str:
@@ -114,7 +144,12 @@ def laid_out(table: Table, short_head: bool = False, short_rows: bool = False) -
         return shown(cell)
 
     columns = _telling_columns(table)
-    head = [Entry(text(_title(column), in_head), is_word) for column, is_word in columns.items()]
+    head = [
+        Entry(column.part, is_word, method=text(column.title, in_head))
+        if isinstance(column, MethodColumn) and column.part
+        else Entry(text(_title(column), in_head), is_word)
+        for column, is_word in columns.items()
+    ]
     blocks, leading = [], table.columns[: table.heading]
     for cells, block in groupby(enumerate(table.rows), lambda r: [r[1][c] for c in leading]):
         rows = dict(block)
@@ -127,14 +162,14 @@ def laid_out(table: Table, short_head: bool = False, short_rows: bool = False) -
             for r, row in rows.items()
         ]
         blocks.append(Block(", ".join(parts), entries))
-    footnotes = list(key)
+    footnotes = [*key, *map(shown, table.notes)]
     if any(isinstance(row.get(c), Partial) for row in table.rows for c in columns):
         footnotes.append(f"{PARTIAL} Over the runs that have this figure; some do not.")
     return Layout(head, blocks, footnotes)
 
 
 def _title(column: str | MethodColumn) -> str:
-    return column if isinstance(column, str) else column.title
+    return column if isinstance(column, str) else " ".join(filter(None, column))
 
 
 def _telling_columns(table: Table) -> dict[str | MethodColumn, bool]:
@@ -142,9 +177,13 @@ def _telling_columns(table: Table) -> dict[str | MethodColumn, bool]:
     columns: dict[str | MethodColumn, bool] = {}
     for column in table.columns[table.heading :]:
         cells = [row.get(column) for row in table.rows]
+        has_cells = any(cell is not None for cell in cells)
         if isinstance(column, MethodColumn):
-            columns[column] = False
-        elif column not in table.only_in_csv and (any(cells) or not cells):
+            if has_cells or not column.part:
+                columns[column] = False
+        elif column in table.only_in_csv:
+            continue
+        elif any(cells) or not cells or (has_cells and column in table.always):
             columns[column] = any(isinstance(cell, str) for cell in cells)
     return columns
 
@@ -154,7 +193,8 @@ def _best_cells(table: Table, rows: dict[int, Row]) -> set[tuple[int, Any]]:
     rivals = [r for r in rows if r not in table.apart]
     methods = [column for column in table.columns if isinstance(column, MethodColumn)]
     contests: list[Any] = [([(r, c) for r in rivals], best) for c, best in table.best.items()]
-    contests += [([(r, c) for c in methods], min) for r in rivals]
+    for part, best in {**table.best, "": min}.items():
+        contests += [([(r, c) for c in methods if c.part == part], best) for r in rivals]
     found: set[tuple[int, Any]] = set()
     for places, choose in contests:
         cells = {(r, c): cell for r, c in places if (cell := rows[r].get(c)) is not None}

@@ -2,11 +2,12 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
 _LONGEST = 20  # characters in a name that is left as it is
 _PLACE = re.compile(r"^(?:exec(?:\.\w+)?:(?:\S*/)?|.*\.py:)")
+_SETTINGS = re.compile(r"\[\w+=[^\[\]]*\]")
 _LONG_IDENTIFIER = re.compile(r"\b[A-Za-z]\w{10,}\b", re.ASCII)
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+")
 _SWITCH = {"true": "on", "false": "off"}
@@ -21,9 +22,16 @@ class Short(NamedTuple):
     key: tuple[str, ...] = ()
 
 
-def shortened(names: Iterable[str]) -> dict[str, Short]:
-    """Without a plug-in's file, and with acronyms where that is not enough. They stay distinct."""
-    bare = _where_distinct({name: _PLACE.sub("", name) or name for name in names})
+def bared(names: Collection[str]) -> dict[str, str]:
+    """Without a plug-in's file, or settings that several have and none differs in."""
+    settings = [found[0] for name in names if (found := _SETTINGS.search(name))]
+    shared = settings[0] if len(settings) > len(set(settings)) == 1 else ""
+    return _where_distinct({n: _PLACE.sub("", n).replace(shared, "") or n for n in names})
+
+
+def shortened(names: Collection[str]) -> dict[str, Short]:
+    """Bared, and with acronyms where that is not enough. They stay distinct."""
+    bare = bared(names)
     acronyms = _acronyms(bare.values())
 
     def abbreviated(text: str) -> str:

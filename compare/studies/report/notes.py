@@ -4,9 +4,13 @@ from collections import Counter
 from collections.abc import Iterator
 
 from compare.studies.analysis.results import Results
+from compare.studies.report import settings
 from compare.studies.store.setups import by_change
 from compare.verdicts import EXIT_STATUS, only_engine, shared_engine_notes
 from problems.errors import counted
+
+# The machine was busy if a share of the longer runs took so many times their CPU time.
+_BUSY_SHARE, _BUSY_FACTOR, _LEAST_TELLING_SECONDS = 0.05, 1.5, 0.05
 
 
 def summary(results: Results) -> Iterator[str]:
@@ -26,9 +30,27 @@ def summary(results: Results) -> Iterator[str]:
             for member, finding in [pair for pair in by_size if pair[1].verdict == verdict][:1]:
                 reason = finding.reason.partition("\n")[0]
                 yield f"{suite.name}, {member.name}: {verdict}: {reason}"
+        for member, finding in by_size:
+            if record := finding.record:
+                yield (
+                    f"New record on {member.name} of {suite.name}: {record.method} has a checked "
+                    f"solution of value {record.checked}, against {finding.best_known}."
+                )
         crashed = suite.runs[suite.runs.ending == "crashed"].sort_values("size", kind="stable")
         for run in crashed.drop_duplicates("method").itertuples():
             yield f"{suite.name}, {run.instance}: error: {run.method} failed: {run.claim.note}"
+
+
+def why_not_agreed(results: Results) -> str:
+    """The first cause of the study's verdict, if that is not `agree`."""
+    suite = next(suite for suite in results.suites if suite.verdict == results.verdict)
+    if results.verdict == "inconclusive":
+        for method in (each for each in suite.methods.values() if each.skipped.all()):
+            return f"{suite.name}: {method.name} skips every instance: {method.claims[0, 0].note}"
+    for member, finding in zip(suite.members, suite.findings, strict=True):
+        if finding.verdict == results.verdict:
+            return f"{suite.name}, {member.name}: {finding.reason}"
+    return f"{suite.name}: no instance is taken by all the methods"
 
 
 def caveats(results: Results) -> Iterator[str]:
@@ -53,9 +75,18 @@ def caveats(results: Results) -> Iterator[str]:
         )
     if len(kinds := sorted(results.processors)) > 1:
         yield f"The runs were timed on different processors: {'; '.join(kinds)}."
+    # A run that was killed has lost its children's CPU time.
+    timed = runs[(runs.ending == "solved") & (runs.seconds > _LEAST_TELLING_SECONDS)]
+    slowed = int((timed.seconds > _BUSY_FACTOR * timed.cpu_seconds).sum())
+    if results.measure.column == "seconds" and slowed > _BUSY_SHARE * len(timed):
+        yield (
+            f"The machine was busy, or a method was waiting: in {counted(slowed, 'run')}, wall "
+            f"time was over {_BUSY_FACTOR:g} times CPU time. --measure cpu or work drifts less."
+        )
     agreed = (finding for finding in results.findings.values() if finding.verdict == "agree")
     yield from (f"{note}." for note in shared_engine_notes(only_engine(f.claims) for f in agreed))
     for suite in results.suites:
+        yield from (f"{suite.name}: {line}" for line in settings.differences(suite))
         if copies := len(suite.members) - len({member.instance for member in suite.members}):
             yield (
                 f"{suite.name} repeats {counted(copies, 'instance')}. A copy shares the runs "

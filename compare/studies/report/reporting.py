@@ -25,12 +25,14 @@ from compare.studies.report import (
     latex,
     names,
     notes,
+    papers,
     rows,
     tables,
 )
 from compare.studies.report.layout import Layout, Table, laid_out, shown
 from compare.studies.report.public import read_public_store
 from compare.studies.store.database import PathLike
+from compare.studies.store.naming import Names
 from compare.studies.store.records import Store
 
 _PAGE = "index.html"
@@ -52,7 +54,14 @@ class _Part(NamedTuple):
 
 
 def write_report(
-    db: PathLike, out: PathLike, *, against: PathLike | None = None, force: bool = False
+    db: PathLike,
+    out: PathLike,
+    *,
+    against: PathLike | None = None,
+    force: bool = False,
+    measure: str | None = None,
+    only: Names = (),
+    figure_width: float = canvas.WIDTH,
 ) -> Path:
     """Write a study's page, figures and tables, and return the path of the page.
 
@@ -61,6 +70,9 @@ def write_report(
         out: The folder to write into.
         against: An older store, to show what has changed since.
         force: Replace files in `out` that solvetwice did not write, or that have been edited.
+        measure: `time`, `cpu` or `work`; by default what the study says.
+        only: The names of the methods to show. The others still check their answers.
+        figure_width: In inches.
 
     >>> _ = bench({"suite": [{"problem": "cut", "sizes": [3]}]}, "runs.db")
     >>> write_report("runs.db", "report").name
@@ -68,23 +80,21 @@ def write_report(
     """
     output = Output([Path(db), Path(against or db)], force)
     output.require(Path(out, _PAGE))
-    old = None
-    if against:
-        with read_public_store(against) as store:
-            old = Results(store)
-    with read_public_store(db) as store:
-        _save(_contents(store, old), Path(out), output)
+    with read_public_store(db) as store, canvas.styled(figure_width):
+        results, old = Results(store, measure, only), None
+        if against:
+            with read_public_store(against) as old_store:
+                old = results.counterpart(old_store)
+        _save(_contents(results, store, old), Path(out), output)
     return Path(out, _PAGE)
 
 
-def _contents(store: Store, old: Results | None) -> dict[str, str | bytes]:
-    results = Results(store)
+def _contents(results: Results, store: Store, old: Results | None) -> dict[str, str | bytes]:
     measures = measure(results, store)
     files: dict[str, str | bytes] = {"runs.csv": _csv(*rows.flat_table(results, measures))}
-    with canvas.styled():
-        parts = list(_parts(results, measures, store, old))
-        for part in parts:
-            files |= _files(part)
+    parts = list(_parts(results, measures, store, old))
+    for part in parts:
+        files |= _files(part)
     caveats = list(notes.caveats(results))
     caveats += [f"The old store: {note}" for note in notes.caveats(old)] if old else []
     made = [content for part in parts for content in part.contents if isinstance(content, Table)]
@@ -106,9 +116,11 @@ def _parts(
         yield _Part(suspect.heading, stem, [*figures.counterexample(evidence)], suspect, evidence)
     if old:
         found = changes.compare(results, old)
-        yield _Part("Changes", "", [comparisons.changes(found), *figures.before_and_after(found)])
+        plots = figures.before_and_after(found, results.measure.unit)
+        yield _Part("Changes", "", [*comparisons.of_changes(found), *plots])
     for suite in results.suites:
-        first = [*tables.overview(suite, measures), tables.groups(suite), comparisons.ratios(suite)]
+        first = [*tables.overview(suite, measures), papers.results(suite, measures)]
+        first += [tables.groups(suite), comparisons.ratios(suite)]
         last = [tables.methods(suite, measures), instances.table(suite)]
         yield _Part(
             suite.name, _stem(suite.name, taken), [*first, *figures.of_suite(suite, store), *last]

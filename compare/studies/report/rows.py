@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from compare.studies.analysis.measures import COUNTS, Measures, measure
+from compare.studies.analysis.measures import COUNTS, PRESOLVED, Measures, measure
 from compare.studies.analysis.results import Results
 from compare.studies.analysis.suspects import suspects
 from compare.studies.store.database import PathLike
@@ -20,9 +20,17 @@ FLAT_COLUMNS = (
     *("deterministic_time", "peak_mb", "variables", "constraints"),
     *("time_limit", "memory_limit_mb", "workers", "setup", "host", "finished", "fault", "note"),
     *("nonzeros", "nodes", "conflicts", "root_bound", "root_gap", "first_solution_seconds", "gap"),
+    *("best_known_gap", *PRESOLVED, "global_constraints"),
 )
 _NESTED = ("current", "parameters", "versions", "course", "witness", "instance_json")
-_REAL = ("deterministic_time", "root_bound", "root_gap", "first_solution_seconds", "gap")
+_REAL = (
+    "deterministic_time",
+    "root_bound",
+    "root_gap",
+    "first_solution_seconds",
+    "gap",
+    "best_known_gap",
+)
 
 
 def flat_table(results: Results, measures: Measures) -> tuple[list[str], list[list[Any]]]:
@@ -58,7 +66,14 @@ def load_results(db: PathLike, *, superseded: bool = False) -> pd.DataFrame:
             nested.append(
                 (row.finding is not None, *described, list(run.course), run.witness, text)
             )
-    for column in ("value", "bound", "size", *COUNTS, *frame.columns[len(FLAT_COLUMNS) :]):
+    for column in (
+        "value",
+        "bound",
+        "size",
+        *COUNTS,
+        *PRESOLVED,
+        *frame.columns[len(FLAT_COLUMNS) :],
+    ):
         if all(type(cell) is int and abs(cell) < 2**63 for cell in frame[column].dropna()):
             frame[column] = frame[column].astype("Int64")
     frame["finished"] = pd.to_datetime(frame["finished"], utc=True)
@@ -85,6 +100,8 @@ def json_lines(results: Results, store: Store) -> Iterator[dict[str, Any]]:
                     {**store.whole_run(r).to_json(member.name), "name": r.method, "seed": r.seed}
                     for r in rows
                 ],
+                "best_known": finding.best_known,
+                "record": finding.record and finding.record.checked,
                 "referee": None,
                 "counterexample": {k: v for k, v in found.items() if k != "panels"} or None,
             }

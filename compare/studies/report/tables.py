@@ -10,7 +10,7 @@ from compare.studies.analysis import statistics
 from compare.studies.analysis.measures import Measures
 from compare.studies.analysis.results import Results
 from compare.studies.analysis.suites import ENDINGS, SuiteResults
-from compare.studies.report import comparisons, formulations
+from compare.studies.report import comparisons, formulations, settings
 from compare.studies.report.layout import MethodColumn, Row, Table
 from compare.verdicts import EXIT_STATUS
 from problems.errors import counted
@@ -21,6 +21,8 @@ def overview(suite: SuiteResults, measures: Measures | None) -> Iterator[Table]:
     yield standings(suite)
     if measures and suite.complete:
         yield formulations.table(suite, measures)
+    if measures:
+        yield settings.table(suite)
     if suite.design.baseline:
         yield comparisons.baseline(suite, suite.design.baseline)
     if suite.design.grids:
@@ -31,10 +33,12 @@ def overview(suite: SuiteResults, measures: Measures | None) -> Iterator[Table]:
 
 def standings(suite: SuiteResults) -> Table:
     shift, runs = suite.results.plan.shift, len(suite.complete) * len(suite.seeds)
+    unit = suite.measure.unit
+    penalised, geometric = f"PAR2 ({unit})", f"SGM ({unit})"
 
     def scores(times: statistics.Times) -> Row:
         mean = statistics.shifted_geometric_mean(times, suite.limit, shift)
-        return {"PAR2 (s)": statistics.par2(times, suite.limit), "SGM (s)": mean}
+        return {penalised: statistics.par2(times, suite.limit), geometric: mean}
 
     rows: list[Row] = [
         {"method": method.title} | {name: int((method.endings == name).sum()) for name in ENDINGS}
@@ -50,14 +54,14 @@ def standings(suite: SuiteResults) -> Table:
     return Table(
         "standings",
         f"{suite.name}: {counted(len(suite.complete), 'instance')}, "
-        f"{counted(len(suite.seeds), 'seed')}, limit {suite.limit:g} s",
-        f"How the {counted(runs, 'run')} of each method ended. Ranks are by PAR2, the mean time "
-        "with twice the limit for an unsolved run. SGM is the geometric mean shifted by "
-        f"{shift:g} s, with the limit for an unsolved run.",
-        ["method", "rank", *ENDINGS, "PAR2 (s)", "SGM (s)"],
+        f"{counted(len(suite.seeds), 'seed')}, limit {suite.setup.time_limit:g} s",
+        f"How the {counted(runs, 'run')} of each method ended. Ranks are by PAR2, the mean "
+        f"{suite.measure.axis} with {2 * suite.limit:.4g} for an unsolved run. SGM is the "
+        f"geometric mean shifted by {shift:g}, with {suite.limit:.4g} for an unsolved run.",
+        ["method", "rank", *ENDINGS, penalised, geometric],
         rows,
         methods=suite.titles,
-        best={"solved": max, "PAR2 (s)": min, "SGM (s)": min},
+        best={"solved": max, penalised: min, geometric: min},
         apart=range(len(suite.ranked), len(rows)),
     )
 
@@ -74,7 +78,8 @@ def groups(suite: SuiteResults) -> Table:
     return Table(
         "groups",
         f"{suite.name}: PAR2 by family and size",
-        f"Seconds, with the best in bold; {2 * suite.limit:g} means that no run was solved.",
+        f"In {suite.measure.axis}, with the best in bold; {2 * suite.limit:.4g} means that "
+        "no run was solved.",
         ["group", "instances", "best", *map(MethodColumn, suite.titles)],
         rows,
         methods=suite.titles,
@@ -86,12 +91,10 @@ def methods(suite: SuiteResults, measures: Measures) -> Table:
     rows: list[Row] = []
     for name, method in suite.methods.items():
         runs = method.runs[method.runs.ending != "skipped"]
-        names = Counter(claim.method for claim in runs.claim)
         sizes = {key: measures.fixed[key][runs.id].dropna() for key in ("variables", "constraints")}
         rows.append(
             {
                 "method": method.title,
-                "ran as": ", ".join(name for name, _ in names.most_common()),
                 "digest of its code": suite.setups[name].fingerprint or None,
                 **{key: median_low(known) if len(known) else None for key, known in sizes.items()},
                 "peak MB": max(runs.peak_mb, default=None),
@@ -99,12 +102,15 @@ def methods(suite: SuiteResults, measures: Measures) -> Table:
             }
         )
     caption = (
-        f"Median model sizes and the highest memory of any run. Each run had {suite.limit:g} s, "
+        f"Median model sizes and the highest memory of any run. Each run had "
+        f"{suite.setup.time_limit:g} s, "
         f"{suite.setup.memory_mb:g} MB and {counted(suite.setup.workers, 'worker')}."
     )
     if any(row["kept runs"] for row in rows):
         caption += " Kept runs were made with earlier code."
-    return Table("methods", f"{suite.name}: what ran", caption, list(rows[0]), rows, suite.titles)
+    return Table(
+        "methods", f"{suite.name}: code and memory", caption, list(rows[0]), rows, suite.titles
+    )
 
 
 def verdicts(results: Results) -> Table:
@@ -144,7 +150,7 @@ def hosts(results: Results) -> Table:
     return Table(
         "hosts",
         "Machines and software",
-        f"Times are wall seconds to build and solve. Software: {listed}.",
+        f"Times are wall seconds to build and solve, unless they say CPU. Software: {listed}.",
         columns,
         [{column: host[keys.get(column, column)] for column in columns} for host in described],
     )

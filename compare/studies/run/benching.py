@@ -1,6 +1,5 @@
 """Running a study into its store."""
 
-from collections.abc import Iterable
 from contextlib import ExitStack, closing
 from dataclasses import dataclass
 from pathlib import Path
@@ -16,6 +15,7 @@ from compare.studies.run import cluster, local
 from compare.studies.run.rechecking import with_rechecked_solutions
 from compare.studies.run.shrinking import shrink_failures
 from compare.studies.store import database
+from compare.studies.store.naming import Names
 from compare.studies.store.records import Store
 from compare.verdicts import Verdict
 from problems import InputError
@@ -37,8 +37,8 @@ def bench(
     *,
     jobs: int = 1,
     scheduler: Any = None,
-    keep: str | Iterable[str] = (),
-    redo: str | Iterable[str] = (),
+    keep: Names = (),
+    redo: Names = (),
 ) -> Benched:
     """Do the runs of a study that its store still lacks, and commit each as it ends.
 
@@ -65,8 +65,8 @@ def complete(
     db: database.PathLike,
     jobs: int,
     scheduler: Any,
-    keep: str | Iterable[str] = (),
-    redo: str | Iterable[str] = (),
+    keep: Names = (),
+    redo: Names = (),
     force: bool = False,
 ) -> tuple[Results, int]:
     """The study's results, and how many of its runs had to be done for them."""

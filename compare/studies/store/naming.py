@@ -1,20 +1,37 @@
-"""The names of a study's methods: making them distinct, and finding those that a user means."""
+"""The names in a study: making them distinct, short and ordered, and finding what a user means."""
 
 import re
 from collections.abc import Container, Iterable, Mapping
 from contextlib import suppress
 from itertools import count
+from typing import Any
 
 from problems.errors import InputError, brief, unknown
 
+Names = str | Iterable[str]
 Named = tuple[str, str]  # a suite, and a method in it
 _WITH_SETTINGS = re.compile(r"(.*?)(?:\[([^\[\]]*=[^\[\]]*)\])?", re.S)
+_AROUND_STEM = re.compile(r"^.*/|\.[A-Za-z]\w*(\.(gz|bz2|xz|zip))?(?=(#\d+)?$)")
 _SWITCHES = {"true": 1.0, "on": 1.0, "false": 0.0, "off": 0.0}
 
 
 def unused(name: str, taken: Container[str]) -> str:
     candidates = (name if i == 1 else f"{name} #{i}" for i in count(1))
     return next(candidate for candidate in candidates if candidate not in taken)
+
+
+def stem_of(name: str) -> str:
+    """An instance's name as a paper has it: `burma14` for `data/burma14.tsp.gz`."""
+    return _AROUND_STEM.sub("", name) or name
+
+
+def natural_order(name: str) -> list[Any]:
+    """A key by which `gr9` comes before `gr17`."""
+    return [int(part) if i % 2 else part for i, part in enumerate(re.split(r"(\d{1,99})", name))]
+
+
+def written(setting: Any) -> str:
+    return str(setting).lower() if isinstance(setting, bool) else str(setting)
 
 
 def matching(wanted: str, labels: Mapping[str, str]) -> list[str]:
@@ -33,9 +50,7 @@ def matching(wanted: str, labels: Mapping[str, str]) -> list[str]:
     return [name for name in labels if name == wanted or is_covered(name)]
 
 
-def chosen(
-    names: str | Iterable[str], suites: Mapping[str, Mapping[str, str]], purpose: str
-) -> set[Named]:
+def chosen(names: Names, suites: Mapping[str, Mapping[str, str]], purpose: str) -> set[Named]:
     """From one name or several, and the labels of each suite. Each name must cover a method."""
     found: set[Named] = set()
     for wanted in [names] if isinstance(names, str) or not isinstance(names, Iterable) else names:

@@ -7,7 +7,7 @@ import re
 import sqlite3
 import time
 import uuid
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass, field, replace
 from itertools import product
@@ -37,12 +37,16 @@ class Member(NamedTuple):
 
 @dataclass(frozen=True)
 class PlannedSuite:
-    """`methods` gives the setup behind each name."""
+    """`methods` gives the setup behind each name. `best_known` has a lower and an upper bound by
+    the name of a member, and `switches` each method's options, by the name that it runs as."""
 
     name: str
     members: list[Member]
     methods: dict[str, int]
     seeds: list[int]
+    size_name: str = "size"
+    best_known: dict[str, Any] = field(default_factory=dict)
+    switches: dict[str, dict[str, Any]] = field(default_factory=dict)
 
 
 class Grid(NamedTuple):
@@ -59,6 +63,11 @@ class Design(NamedTuple):
     baseline: str | None = None
     holdout: float | None = None
     grids: Sequence[Grid] = ()
+
+    def among(self, methods: Container[str]) -> "Design":
+        """Without the comparisons that need another method."""
+        grids = [grid for grid in self.grids if all(name in methods for name in grid.methods)]
+        return Design(self.baseline if self.baseline in methods else None, self.holdout, grids)
 
     def held_out_of(self, instances: int) -> int:
         return int(instances * (self.holdout or 0) + 0.5)
@@ -80,6 +89,7 @@ class Plan:
     earlier: list[int] = field(default_factory=list)
     kept: dict[int, list[int]] = field(default_factory=dict)
     rechecked: list[int] = field(default_factory=list)
+    measure: str = "time"
 
     @functools.cached_property
     def names(self) -> dict[int, str]:
@@ -218,6 +228,11 @@ class Store:
         """The finite numbers in each run's details. The trace stands in for a first solution."""
         rows = self._db.execute("SELECT id, details, course FROM runs")
         return {number: _numbers(loaded(details), course) for number, details, course in rows}
+
+    def details(self, run: int) -> dict[str, Any]:
+        return loaded(
+            self._db.execute("SELECT details FROM runs WHERE id = ?", [run]).fetchone()[0]
+        )
 
     def whole_run(self, row: Any) -> Run:
         """From its row in `runs`."""

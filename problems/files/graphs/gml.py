@@ -8,8 +8,9 @@ from problems.errors import InputError
 from problems.files.cells import require_few_cells
 from problems.files.documents import require_shallow
 from problems.files.graphs.graph_file import GraphFile, library_errors, nodes_named
+from problems.files.limits import MAX_ELEMENTS, MAX_VALUES
 from problems.files.source import Source
-from problems.limits import MAX_CELLS, MAX_ELEMENTS, MAX_VALUES, require_at_most
+from problems.limits import MAX_CELLS, require_at_most
 
 _OPENING = re.compile(r'(?:^|")[ \t]*graph\s*\[', re.M)
 _TEXT = re.compile(r'"[^"]*"|#.*')

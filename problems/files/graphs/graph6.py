@@ -5,8 +5,9 @@ import re
 from problems.boards.graph import Network
 from problems.errors import InputError, brief
 from problems.files.graphs.graph_file import GraphFile
+from problems.files.limits import MAX_GRAPHS
 from problems.files.source import Source
-from problems.limits import MAX_CELLS, MAX_EDGES, MAX_GRAPHS, require_at_most
+from problems.limits import MAX_CELLS, MAX_EDGES, require_at_most
 
 # The number of nodes takes one, three or six characters of six bits each.
 _GRAPH = re.compile(r"(?:>>(?:graph|sparse)6<<)?((:?)(?:~~([?-~]{6})|~([?-~]{3})|([?-}]))([?-~]*))")

@@ -12,8 +12,8 @@ from problems.files.graphs.graph_file import (
     position,
     require_size,
 )
+from problems.files.limits import MAX_VALUES
 from problems.files.source import Line, Source
-from problems.limits import MAX_VALUES
 
 _HEADER = re.compile(r"\s*(\d{1,20})\s+(\d{1,20})(?:\s+([01]{1,3})(?:\s+(\d{1,3}))?)?\s*")
 

@@ -15,8 +15,8 @@ from problems.files.graphs.graph_file import (
     require_size,
 )
 from problems.files.graphs.matrices import is_symmetric, nonzero_places
+from problems.files.limits import MAX_VALUES
 from problems.files.source import Line, Source
-from problems.limits import MAX_VALUES
 
 _SHAPES = ("ellipse", "box", "diamond", "triangle", "cross", "empty", "house", "man", "woman")
 

@@ -8,8 +8,9 @@ from collections.abc import Iterator
 from itertools import takewhile
 
 from problems.files.cells import Row, require_few_cells, separator_in, table
+from problems.files.limits import MAX_TABLE_ROWS, MAX_VALUES
 from problems.files.source import Line, Source
-from problems.limits import MAX_TABLE_ROWS, MAX_VALUES, require_at_most
+from problems.limits import require_at_most
 
 _COMMENT_MARKS = ("#", "%", "//", "sep=")
 # What follows the cells, outside quotes: a comment, or the edge's data as networkx writes it.

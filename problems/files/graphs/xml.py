@@ -8,8 +8,9 @@ import networkx as nx
 
 from problems.errors import InputError, brief
 from problems.files.graphs.graph_file import GraphFile, library_errors
+from problems.files.limits import MAX_DEPTH, MAX_ELEMENTS
 from problems.files.source import Source
-from problems.limits import MAX_CELLS, MAX_DEPTH, MAX_ELEMENTS, require_at_most
+from problems.limits import MAX_CELLS, require_at_most
 
 
 def read_graphml(source: Source) -> list[GraphFile]:

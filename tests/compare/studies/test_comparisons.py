@@ -66,7 +66,7 @@ def test_a_root_bound_past_the_optimum_is_named_and_not_counted(db):
     table = formulation_table(db, runs)
     assert "A root bound of false rules out a known solution" in table.caption
     assert named(table)[0]["root gap (%)"] is None
-    assert table.data()[1][1][3:] == ["cheat (refuted)", *[None] * 10]
+    assert table.data()[1][1][3:] == ["cheat (refuted)", *[None] * 13]
 
 
 def test_a_skipped_group_does_not_read_as_time_outs(db):

@@ -79,7 +79,7 @@ def test_the_best_value_is_the_highest_and_the_best_bound_the_lowest(folder):
 
 
 def test_the_plot_has_a_rising_solution_and_a_falling_upper_bound(folder):
-    texts = set(ElementTree.parse(folder / "highest-convergence.svg").getroot().itertext())
+    texts = set(ElementTree.parse(folder / "highest-convergence-1.svg").getroot().itertext())
     assert "upper bound" in texts and "lower bound" not in texts
     run = Run("m", "feasible", sense=-1, course=((1, 3, 9), (2, 5, 7), (3, 4, 8)))
     assert [level for _, level in figures._trace(run, 1, None)] == [3, 5, 5, 5]

@@ -80,7 +80,7 @@ def test_every_number_in_details_is_a_column_and_overwrites_none(cli, db):
     others = {"cuts": 2**60 + 1, "=1+1": -1.5, "flag?": True, "text": "x", "nan": nan}
     runs = {"a": [timed("a", 1, details=clashing | others)], "b": [2]}
     first, second = listed(cli, invent(db, runs))
-    added = dict(list(first.items())[list(first).index("gap") + 1 :])
+    added = dict(list(first.items())[list(first).index("global_constraints") + 1 :])
     assert added == {
         "details.": "8",
         "'=1+1": "-1.5",

@@ -17,7 +17,7 @@ from tests.compare.studies.helpers import PLUGINS, invent, query, timed
 
 NAMES = ["a_b & <c>", "=1+1", r"_$\x{ #%~^|"]
 BOARDS = ["<script>alert(1)</script>", '[1] *--\n"é中`', "@x"]
-FIGURES = ["cactus", "profile", "size", "convergence", "scatter"]
+FIGURES = ["cactus", "profile", "size", "convergence-1", "scatter-1"]
 
 
 @pytest.fixture(scope="module")
@@ -48,7 +48,7 @@ class Page(HTMLParser):
 
 
 def test_every_figure_and_table_is_written(out):
-    for stem in [*(f"a-b-{kind}" for kind in FIGURES), "counterexample-1", "changes"]:
+    for stem in [*(f"a-b-{kind}" for kind in FIGURES), "counterexample-1", "changes-1"]:
         assert (out / f"{stem}.pdf").read_bytes().startswith(b"%PDF")
         ElementTree.parse(out / f"{stem}.svg")
     for stem in ("a-b-standings", "a-b-ratios", "a-b-groups", "verdicts", "changes", "hosts"):
@@ -62,7 +62,7 @@ def test_the_page_needs_no_other_file_and_names_stay_text(out):
     assert not page.tags & {"script", "c"}
     assert {*NAMES[:2], f"{NAMES[2]} (refuted)", BOARDS[0]} <= set(page.texts)
     images = [base64.b64decode(link.partition(",")[2]) for link in page.links if "svg" in link[:20]]
-    assert len(images) == 7 and (out / "a-b-cactus.svg").read_bytes() in images
+    assert len(images) == 8 and (out / "a-b-cactus.svg").read_bytes() in images
 
 
 @pytest.mark.parametrize("kind", FIGURES[:4])

@@ -47,6 +47,7 @@ def test_an_edit_supersedes_only_the_methods_that_it_can_affect(edit):
 
     affected = {
         "problems/files/graphs/dimacs.py": (),
+        "problems/files/limits.py": (),
         "problems/domination/formats.py": ("exec:true",),  # it writes a program's input too
         "problems/domination/families.py": (),
         "problems/domination/shrinking.py": (),
