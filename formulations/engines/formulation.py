@@ -28,7 +28,7 @@ from problems.contract.method import Ability
 from problems.hooks import objective_of, sense_of, signed
 from problems.problem import name_of
 
-FOLLOW_UP = "follow_up"
+FOLLOW_UP, PRESETS = "follow_up", "presets"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -51,7 +51,7 @@ class SolverMethod(Method):
     @property
     def overrides(self) -> dict[str, Any]:
         """The parameters that the user has set."""
-        keys = sorted(self.settings.keys() - self.options.keys() - {FOLLOW_UP})
+        keys = sorted(self.settings.keys() - self.options.keys() - {FOLLOW_UP, PRESETS})
         return {key: self.settings[key] for key in keys}
 
     @property
@@ -69,14 +69,20 @@ class SolverMethod(Method):
         return bool({**self.parameters, **self.settings}.get(FOLLOW_UP, True))
 
     def check_parameter(self, key: str, value: Any) -> None:
-        if key == FOLLOW_UP and value not in (True, False):
+        if key in (FOLLOW_UP, PRESETS) and value not in (True, False):
             raise InputError(f"{key} is true or false, not {value!r}")
 
     def configure(self, **settings: Any) -> Self:
         configured = super().configure(**settings)
+        if PRESETS not in self.options and not settings.get(PRESETS, True):
+            configured = configured.without_presets()
         if not self.missing:
             configured.require_valid_parameters()
         return configured
+
+    def without_presets(self) -> Self:
+        """With the solver's own defaults. Which solver it is stays."""
+        return replace(self, parameters={k: v for k, v in self.parameters.items() if k == "solver"})
 
     def require_usable(self, solver: str) -> None:
         """Raise InputError unless it solves the model that warms it up."""

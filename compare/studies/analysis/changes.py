@@ -57,16 +57,22 @@ class Change(NamedTuple):
 
     @property
     def least_slowdown(self) -> float:
-        """That the data support: the near end of its interval, over the instances that either
-        side solved. A lone instance has no interval, and counts by itself."""
+        """That the data support: the near end of its interval, or what every instance shows.
+
+        Instances that neither side solved, or that both solved in no time, tell nothing.
+        """
         if not (self.times and self.new) or self.is_flagged:
             return 0.0
-        floor = _NOISE_SECONDS if self.new.measure.is_seconds else 0.0
-        new, old = np.maximum(self.times.first, floor), np.maximum(self.times.second, floor)
-        if not (telling := np.isfinite(np.minimum(new, old)).any(axis=1)).any():
+        noise = _NOISE_SECONDS if self.new.measure.is_seconds else 0.0
+        new, old, limit = self.times.first, self.times.second, self.times.limit
+        telling = (np.isfinite(np.minimum(new, old)) & (np.maximum(new, old) > noise)).any(axis=1)
+        if not telling.any():
             return 0.0
-        slowdown = Pair(old[telling], new[telling], self.times.limit)
-        return slowdown.interval[0] or slowdown.ratio
+        on_average, on_each = (
+            Pair(np.maximum(old[telling], floor), new[telling], limit)
+            for floor in (noise, 5 * noise)  # a few instances cannot average the noise out
+        )
+        return max(on_average.interval[0] or 0.0, np.exp(on_each.logs.min()))
 
     def failures(self, max_slowdown: float | None) -> Iterator[str]:
         if self.conflicts:

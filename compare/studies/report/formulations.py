@@ -6,6 +6,7 @@ from compare.studies.analysis import statistics
 from compare.studies.analysis.measures import COUNTS, PRESOLVED, Measures
 from compare.studies.analysis.suites import MethodResults, SuiteResults
 from compare.studies.report.layout import Partial, Row, Table
+from compare.studies.report.names import bared
 
 _ROOT_GAP, _FINAL_GAP, _TO_BEST = "root gap (%)", "final gap (%)", "to best (%)"
 _MEDIANS = {key: key.replace("_", " ") for key in (*COUNTS, *PRESOLVED)}
@@ -60,11 +61,11 @@ def root_notes(suite: SuiteResults, measures: Measures) -> list[str]:
     """Why the root bounds in a table cannot all be compared."""
     runs = {name: measures.fixed.loc[method.runs.id] for name, method in suite.methods.items()}
     rooted = {name: known for name, known in runs.items() if known.root_bound.notna().any()}
-    notes = []
-    if names := [name for name, known in rooted.items() if known.global_constraints.dropna().any()]:
+    notes, bare = [], bared(suite.methods)
+    if names := [bare[n] for n, known in rooted.items() if known.global_constraints.dropna().any()]:
         notes.append(
             f"The root bound of {', '.join(names)} is not comparable: the relaxation leaves out "
-            "all or part of each global constraint."
+            "all or part of each global or indicator constraint."
         )
     if len({each.engine for each in suite.settings if each.method in rooted}) > 1:
         notes.append("CP-SAT rounds its root bound to a whole number, and an LP does not.")

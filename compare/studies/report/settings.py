@@ -22,8 +22,7 @@ def table(suite: SuiteResults) -> Table:
     ]
     caption = "The settings in effect, presets included. All others have the solver's defaults."
     columns = ["method", "ran as", "engine", "switches", "solver parameters"]
-    title, notes = f"{suite.name}: settings", list(differences(suite))
-    return Table("settings", title, caption, columns, rows, suite.titles, notes=notes)
+    return Table("settings", f"{suite.name}: settings", caption, columns, rows, suite.titles)
 
 
 def differences(suite: SuiteResults) -> Iterator[str]:
@@ -31,20 +30,20 @@ def differences(suite: SuiteResults) -> Iterator[str]:
     for engine in dict.fromkeys(each.engine for each in suite.settings if each.engine):
         rivals = [each for each in suite.settings if each.engine == engine]
         parameters = {key: "default" for each in rivals for key in each.parameters}
-        users: dict[str, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
-        hidden = set()
+        full = [parameters | each.switches | each.parameters for each in rivals]
+        keys = {
+            key
+            for each in rivals
+            for key, value in (each.switches | each.parameters).items()
+            if f"{key}=" not in each.method and any(o.get(key, value) != value for o in full)
+        }
+        users = defaultdict(list)
         for each in rivals:
-            own = {**each.switches, **each.parameters}
-            hidden |= {key for key in own if f"{key}=" not in each.method}
-            for key, value in (parameters | own).items():
-                users[key][written(value)].append(each.method)
-        said = [
-            f"{key} is " + ", but ".join(f"{v} in {_some(names)}" for v, names in values.items())
-            for key, values in users.items()
-            if key in hidden and len({*map(frozenset, values.values())}) > 1
-        ]
-        if said:
-            yield f"The methods on {engine} differ in their settings: {'; '.join(said)}."
+            own = {k: v for k, v in (each.switches | each.parameters).items() if k in keys}
+            users[_listed(own) or "the defaults"].append(each.method)
+        if len({*map(frozenset, users.values())}) > 1:
+            said = "; ".join(f"{_some(names)} with {own}" for own, names in users.items())
+            yield f"The methods on {engine} differ in their settings: {said}."
 
 
 def _listed(settings: Mapping[str, Any]) -> str | None:

@@ -56,8 +56,8 @@ def standings(suite: SuiteResults) -> Table:
         f"{suite.name}: {counted(len(suite.complete), 'instance')}, "
         f"{counted(len(suite.seeds), 'seed')}, limit {suite.setup.time_limit:g} s",
         f"How the {counted(runs, 'run')} of each method ended. Ranks are by PAR2, the mean "
-        f"{suite.measure.axis} with {2 * suite.limit:.4g} for an unsolved run. SGM is the "
-        f"geometric mean shifted by {shift:g}, with {suite.limit:.4g} for an unsolved run.",
+        f"with {2 * suite.limit:.4g} {unit} for an unsolved run. SGM is the geometric mean shifted "
+        f"by {shift:g} {unit}, with {suite.limit:.4g} {unit} for an unsolved run.",
         ["method", "rank", *ENDINGS, penalised, geometric],
         rows,
         methods=suite.titles,

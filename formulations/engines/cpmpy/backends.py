@@ -76,7 +76,11 @@ class _Exact(Backend):
 
     def effort(self, solver: Any) -> dict[str, float]:
         statistics = dict(solver.native_model.getStats())
-        return {"nodes": int(statistics["decisions"]), "conflicts": int(statistics["conflicts"])}
+        return {
+            "nodes": int(statistics["decisions"]),
+            "conflicts": int(statistics["conflicts"]),
+            "work": int(statistics["propagations"]),
+        }
 
 
 class _Highs(Backend):

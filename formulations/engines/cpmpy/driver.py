@@ -9,6 +9,7 @@ from formulations.engines.cpmpy.backends import backend_of
 from formulations.engines.cpmpy.files import text_of
 from formulations.engines.cpmpy.solvers import USUAL_SOLVER, CpmpySearch
 from formulations.engines.cpsat.objective import root_bound
+from formulations.engines.cpsat.protos import global_constraints
 from formulations.engines.decorators import decorator
 from formulations.engines.formulation import Formulation, require_sense
 from formulations.engines.interface import (
@@ -151,11 +152,13 @@ class CpmpyFormulation(Formulation):
         from cpmpy.transformations.get_variables import get_variables
         from cpmpy.transformations.normalize import toplevel_list
 
-        root = None
+        known = {}
         if sense and self.solver == USUAL_SOLVER:
-            root = root_bound(self.load(model, sense, budget).solver.native_model, budget)
+            native = self.load(model, sense, budget).solver.native_model
+            known["root_bound"] = root_bound(native, budget)
+            known["global_constraints"] = global_constraints(native)
         nonzeros = sum(len(get_variables(each)) for each in toplevel_list(model.constraints))
-        return {"nonzeros": nonzeros, "root_bound": root}
+        return {"nonzeros": nonzeros, **known}
 
     def write(self, model: Any, suffix: str, budget: Budget) -> Export:
         try:

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from types import MappingProxyType
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Self
 
 from formulations.engines.cpsat import protos
 from formulations.engines.cpsat.magnitude import safeguards
@@ -14,7 +15,7 @@ from formulations.engines.cpsat.optimise import CpSatSearch
 from formulations.engines.cpsat.parameters import parameter_text, require_valid
 from formulations.engines.cpsat.session import LEAN, Session, new_model
 from formulations.engines.decorators import decorator
-from formulations.engines.formulation import FOLLOW_UP, Formulation, SolverMethod
+from formulations.engines.formulation import FOLLOW_UP, PRESETS, Formulation, SolverMethod
 from formulations.engines.interface import Export, Lookup, Query, Response, Size, Solution
 from problems import Budget, Problem, Result
 from problems.errors import unknown
@@ -23,6 +24,12 @@ if TYPE_CHECKING:
     from ortools.sat.python.cp_model import CpModel
 
 _BRIEF_SEARCH = 0.02  # deterministic seconds
+_ONLY_PRESOLVE = {
+    "stop_after_presolve": True,
+    "log_search_progress": True,
+    "log_to_response": True,
+    "log_to_stdout": False,
+}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -46,7 +53,7 @@ class CpSatMethod(SolverMethod):
         from ortools.sat.sat_parameters_pb2 import SatParameters
 
         super().check_parameter(key, value)
-        known = [*SatParameters.DESCRIPTOR.fields_by_name, FOLLOW_UP]
+        known = [*SatParameters.DESCRIPTOR.fields_by_name, FOLLOW_UP, PRESETS]
         if key not in known:
             error = unknown("option or CP-SAT parameter", key, [*self.options, *known])
             raise error if "did you mean" in str(error) else unknown("option", key, self.options)
@@ -83,6 +90,9 @@ class CpSatFormulation(Formulation, CpSatMethod):
 
     opening: Mapping[str, Any] = field(default_factory=dict)  # parameters of a brief first search
 
+    def without_presets(self) -> Self:
+        return replace(super().without_presets(), opening={})
+
     def new_model(self) -> CpModel:
         return new_model()
 
@@ -118,7 +128,18 @@ class CpSatFormulation(Formulation, CpSatMethod):
         return {
             "nonzeros": protos.nonzeros(model),
             "root_bound": root_bound(model, budget) if sense else None,
+            "global_constraints": protos.global_constraints(model),
+            **self._presolved_size(model, budget),
         }
+
+    def _presolved_size(self, model: CpModel, budget: Budget) -> dict[str, int]:
+        """Only the log tells it, and not if presolve is off or settles the model."""
+        session = self.session(budget)
+        if not session.parameters().get("cp_model_presolve", True):
+            return {}
+        log = session.solve(model, forced=_ONLY_PRESOLVE).solver.response_proto.solve_log
+        sizes = re.findall(r"PresolvedNum(Variables|Constraints): ([\d']+)", log)
+        return {f"presolved_{kind.lower()}": int(size.replace("'", "")) for kind, size in sizes}
 
     def write(self, model: CpModel, suffix: str, budget: Budget) -> Export:
         parameters = {**self.session(budget).parameters(), **safeguards(model)}

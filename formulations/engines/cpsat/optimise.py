@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from formulations.engines.cpsat.counting import list_optima
 from formulations.engines.cpsat.session import LEAN, Session, sense_in
+from formulations.engines.formulation import FOLLOW_UP
 from formulations.engines.interface import Decoder, Emit, Progress, Response, Search
 from problems import Problem
 from problems.contract.method import Status
@@ -71,7 +72,12 @@ class CpSatSearch(Search):
         list_optima(self.model, self.session, instance, decode, emit)
 
     def close(self) -> dict[str, Any]:
-        return self.session.close()
+        details = self.session.close()
+        if not self.follows_up:
+            details["parameters"][FOLLOW_UP] = False
+        elif self.opening:
+            details["parameters"]["opening"] = dict(self.opening)
+        return details
 
 
 def _is_final(response: Response) -> bool:

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from ortools.sat.python.cp_model import CpModel
 
 TEXT, BINARY = (".pbtxt", ".txt", ".textproto"), (".pb", ".bin")
+_LINEAR = ("linear", "bool_or", "bool_and", "at_most_one", "exactly_one", "interval")
 _VARIABLE_FIELD = re.compile(
     r"^ +(vars|(active_)?literals|enforcement_literal|f_direct|f_inverse|([xy]_)?intervals):",
     re.MULTILINE,
@@ -74,6 +75,12 @@ def nonzeros(model: CpModel) -> int:
     """How often a variable occurs in a constraint, as an enforcement literal too."""
     constraints = (part for part in parts(model) if part.startswith("constraints"))
     return sum(len(_VARIABLE_FIELD.findall(part)) for part in constraints)
+
+
+def global_constraints(model: CpModel) -> int:
+    """Those that are no linear constraints or clauses, and so are relaxed in part at most."""
+    kinds = re.findall(r"^constraints {\n(?:  \w+: .*\n)*  (\w+) {", str(model.proto), re.MULTILINE)
+    return sum(kind not in _LINEAR for kind in kinds)
 
 
 def exported(model: CpModel, suffix: str, parameters: str) -> Export:

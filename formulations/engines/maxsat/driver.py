@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 from formulations.blocks.adders import add_sum
 from formulations.engines.decorators import decorator
-from formulations.engines.formulation import FOLLOW_UP, Formulation
+from formulations.engines.formulation import FOLLOW_UP, PRESETS, Formulation
 from formulations.engines.interface import (
     Export,
     InvalidModel,
@@ -64,7 +64,7 @@ class MaxSatFormulation(Formulation):
 
     def check_parameter(self, key: str, value: Any) -> None:
         super().check_parameter(key, value)
-        if key not in (known := [*self.options, *RC2_SETTINGS, FOLLOW_UP]):
+        if key not in (known := [*self.options, *RC2_SETTINGS, FOLLOW_UP, PRESETS]):
             raise unknown("option or MaxSAT parameter", key, known)
 
     def require_valid_parameters(self) -> None:

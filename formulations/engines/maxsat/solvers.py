@@ -176,4 +176,8 @@ def _effort(oracle: Any) -> dict[str, int]:
         statistics = oracle.accum_stats()
     except NotImplementedError:
         return {}
-    return {"nodes": statistics["decisions"], "conflicts": statistics["conflicts"]}
+    return {
+        "nodes": statistics["decisions"],
+        "conflicts": statistics["conflicts"],
+        "work": statistics["propagations"],
+    }

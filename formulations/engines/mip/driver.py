@@ -8,7 +8,7 @@ from types import MappingProxyType
 from typing import TYPE_CHECKING, Any
 
 from formulations.engines.decorators import decorator
-from formulations.engines.formulation import FOLLOW_UP, Formulation, require_sense
+from formulations.engines.formulation import FOLLOW_UP, PRESETS, Formulation, require_sense
 from formulations.engines.interface import (
     Export,
     InvalidModel,
@@ -71,7 +71,7 @@ class MipFormulation(Formulation):
 
     def check_parameter(self, key: str, value: Any) -> None:
         super().check_parameter(key, value)
-        if "/" not in key and key != FOLLOW_UP:
+        if "/" not in key and key not in (FOLLOW_UP, PRESETS):
             raise unknown("option or SCIP parameter", key, [*self.options, "limits/gap", "..."])
 
     def require_valid_parameters(self) -> None:
@@ -137,6 +137,7 @@ class MipFormulation(Formulation):
             "first_solution_seconds": first,
             "nonzeros": sum(len(row.var_index) for row, _ in programs.rows(model)),
             "root_bound": programs.relaxation(model, budget) if sense else None,
+            "global_constraints": len(model.export_to_proto().general_constraint),
         }
 
     def write(self, model: Model, suffix: str, budget: Budget) -> Export:

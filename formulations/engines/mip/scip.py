@@ -36,7 +36,7 @@ class ScipSearch(ExcludingSearch):
             **parameters,
         }
         self._costs = programs.costs(model) if sense else {}
-        self._nodes = 0
+        self._nodes = self._iterations = 0
         self._is_held = False
 
     def solve(self, progress: Progress) -> Response:
@@ -79,7 +79,7 @@ class ScipSearch(ExcludingSearch):
         model.add(sum(changes) >= 1)
 
     def close(self) -> dict[str, Any]:
-        return {"nodes": self._nodes, "parameters": self._parameters}
+        return {"nodes": self._nodes, "work": self._iterations, "parameters": self._parameters}
 
     def _run(self, model: Model, optimise: bool) -> tuple[Any, int]:
         """By the older of OR-Tools' interfaces, since only that tells the number of nodes."""
@@ -96,6 +96,7 @@ class ScipSearch(ExcludingSearch):
         status = solver.Solve()
         if status in (solver.OPTIMAL, solver.FEASIBLE, solver.INFEASIBLE, solver.NOT_SOLVED):
             self._nodes += solver.nodes()
+            self._iterations += solver.iterations()
         return solver, status
 
     def _may_be_unbounded(self) -> bool:

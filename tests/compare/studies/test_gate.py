@@ -51,6 +51,15 @@ def test_a_slowdown_that_the_data_support(cli, tmp_path, factor, status):
     assert (done.exit_code, len(line["failures"]), line["conflicts"]) == (status, status, 0)
 
 
+@pytest.mark.parametrize(
+    ("old", "new", "status"), [([0.1, 0.1], [0.5, 9], 1), ([0.001, 0.002], [0.001, 0.06], 0)]
+)
+def test_few_instances_count_if_all_agree_beyond_noise(cli, tmp_path, old, new, status):
+    invent(tmp_path / "old.db", {"a": old})
+    invent(tmp_path / "new.db", {"a": new})
+    assert cli("report", "new.db", "--against", "old.db", "--max-slowdown", 2).exit_code == status
+
+
 def test_a_renamed_method_is_held_to_the_old_answers(gate):
     assert gate([timed("b", 1, 2), *OLD[1:]], name="b").exit_code == 1
 

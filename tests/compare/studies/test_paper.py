@@ -6,7 +6,7 @@ from xml.etree import ElementTree
 
 import pytest
 
-from compare import bench, write_report
+from compare import bench, load_results, write_report
 from compare.studies.analysis.results import Results, read_results
 from compare.studies.report import latex, notes, papers, settings, tables
 from compare.studies.store.records import read_store
@@ -65,7 +65,7 @@ def test_differences_of_settings_are_said_unless_the_names_show_them(db):
     }
     assert list(settings.differences(read_results(invent(db, runs)).suites[0])) == [
         "The methods on cpsat differ in their settings: "
-        "cuts is 2 in a, but default in b[probe=true]."
+        "a with cuts=2; b[probe=true] with the defaults."
     ]
 
 
@@ -90,3 +90,18 @@ def test_a_figure_has_its_width_and_one_plot(db, tmp_path):
     for file in figures:
         assert ElementTree.parse(file).getroot().get("width") == "216pt"
         assert file.read_text().count('id="axes_') == 1
+
+
+def test_models_under_equal_parameters_ranked_by_work(cli, db):
+    suite = {"problem": "cut", "family": "planted", "sizes": 4}
+    models = ["cpsat.tree", "cpsat.circuit"]
+    equal = {"method": models, "grid": {"presets": False, "linearization_level": 2}}
+    bench({"suite": [{**suite, "methods": [*models, "cpsat.basic"]}]}, db)
+    assert "use_objective_lb_search=true; cpsat.basic with" in cli("report", db).stderr
+    bench({"measure": "work", "suite": [{**suite, "methods": [equal]}]}, db)
+    done, runs = cli("report", db), load_results(db)
+    assert "PAR2 (work)" in done.stdout and "border=true" in done.stdout
+    assert "differ" not in done.stderr and runs.presolved_variables[0] < runs.variables[0]
+    assert runs.parameters[0] == {"num_workers": 1, "random_seed": 0, "linearization_level": 2}
+    assert runs.global_constraints.astype(bool).tolist() == [False, True]
+    assert "root bound of cpsat.circuit" in done.stdout
