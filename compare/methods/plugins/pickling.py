@@ -71,10 +71,8 @@ class Pickled:
         beside = [m for m in modules_used_by(method) if Path(place_of(m)).is_relative_to(home)]
         try:
             return cls(dumps(method, *own, *beside), code_digest(method))
-        except InputError:  # they hold what no pickle or digest can see into, so take their source
-            files = sorted(Path(place_of(module)) for module in beside)
-            sources = [file.read_bytes() for file in files if file.is_file()]
-            return cls(dumps(method, *own), code_digest([method, sources]))
+        except InputError:  # the worker imports them instead, and a study records that
+            return cls(dumps(method, *own), code_digest(method))
 
     def method(self) -> Method:
         return _loaded(self)
