@@ -43,7 +43,10 @@ def read_graph(
 
     Args:
         path: The file, or an open one. In `from_text`, give `io.StringIO(text)`.
-        format: As for `read`, and so are `directed`, `header` and `encoding`.
+        format: The name of the file's format, where its opening and suffix do not give it.
+        directed: Whether pairs of nodes are arcs, in a file that does not say.
+        header: Whether the first line of an edge list is column names or counts.
+        encoding: That of the file. By default it is detected.
         ignore_edge_data: Edges' weights are not read, so without this such a file is refused.
 
     >>> _ = Path("path.col").write_text("p edge 3 2\\ne 1 2\\ne 2 3\\n")

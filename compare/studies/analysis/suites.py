@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from compare.runs import Run
 from compare.studies.analysis import statistics
+from compare.studies.analysis.judged import JudgedRuns
 from compare.studies.store.measuring import require_one_engine
 from compare.studies.store.records import Design, Member, PlannedSuite, Store
 from compare.verdicts import Finding, Flag, Verdict, counts_towards_whole, worst
@@ -20,21 +20,8 @@ from problems import InputError
 if TYPE_CHECKING:
     from pandas import DataFrame
 
-    from compare.studies.analysis.results import Results
-
 ENDINGS = ("solved", "time-out", "gave up", "memory", "crashed", "skipped", "disputed", "wrong")
-_BY_STATUS = {"timeout": "time-out", "memout": "memory", "crashed": "crashed", "skipped": "skipped"}
-_NEAR_LIMIT = 0.9  # a method that watches the clock stops a little early
 _ALL_PAIRS_UP_TO = 6  # methods
-
-
-def ending(claim: Run, flag: Flag, seconds: float, limit: float) -> str:
-    """A proof counts if it came within the limit, and not in the grace after it."""
-    if flag:
-        return "wrong" if flag == "refuted" else "disputed"
-    if seconds <= limit and claim.proved:
-        return "solved"
-    return _BY_STATUS.get(claim.status, "time-out" if seconds >= _NEAR_LIMIT * limit else "gave up")
 
 
 class MethodResults:
@@ -85,9 +72,7 @@ def _settings(runs: DataFrame, planned: PlannedSuite, store: Store) -> Iterator[
 class SuiteResults:
     """`findings` go with `members`, and the methods' arrays with the `complete` ones."""
 
-    def __init__(
-        self, results: Results, planned: PlannedSuite, flags: dict[int, Flag], store: Store
-    ) -> None:
+    def __init__(self, results: JudgedRuns, planned: PlannedSuite, store: Store) -> None:
         self.results, self.measure, self.size_name = results, results.measure, planned.size_name
         self.design = results.plan.designs.get(planned.name, Design()).among(planned.methods)
         self.name, self.members, self.seeds = planned.name, planned.members, planned.seeds
@@ -104,7 +89,9 @@ class SuiteResults:
         self.limit = self._limit(runs)
         rows = runs.groupby("method").indices
         self.methods = {
-            name: MethodResults(name, flags.get(number, ""), runs.iloc[rows.get(name, [])], self)
+            name: MethodResults(
+                name, results.flags.get(number, ""), runs.iloc[rows.get(name, [])], self
+            )
             for name, number in planned.methods.items()
         }
         self.flagged = [method for method in self.methods.values() if method.flag]

@@ -31,7 +31,8 @@ def with_rechecked_solutions(study: Study, store: Store) -> Results:
         instance = suite.instances[run.member].instance
         job = _Recheck(suite.methods[run.method], instance, suite.limits, stored=stored)
         if pool.execute(job).checked == old.claim.checked:
-            results.plan.rechecked.append(old.id)
+            checker = results.setups[run.planned_setup].checker
+            results.plan.rechecked.setdefault(checker, []).append(old.id)
     if not results.plan.rechecked:
         return results
     store.set_plan(results.plan)

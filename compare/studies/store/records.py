@@ -79,7 +79,7 @@ class Plan:
 
     `designs` are by the name of the suite. `earlier` has the store's other setups, the most
     recently benched first. `kept` gives, for a setup, those whose runs count where it has none.
-    `rechecked` has the superseded runs whose solutions passed a checker that may have changed.
+    `rechecked` has, by checker, the superseded runs whose solutions have passed it anew.
     """
 
     title: str
@@ -88,7 +88,7 @@ class Plan:
     designs: dict[str, Design] = field(default_factory=dict)
     earlier: list[int] = field(default_factory=list)
     kept: dict[int, list[int]] = field(default_factory=dict)
-    rechecked: list[int] = field(default_factory=list)
+    rechecked: dict[str, list[int]] = field(default_factory=dict)
     measure: str = "time"
 
     @functools.cached_property
