@@ -20,6 +20,7 @@ from compare.verdicts import Judgement, judge_counts
 from compare.workers.jobs import Count, ListSolutions, Solve
 from compare.workers.pool import execute, stream
 from problems import InputError, InvalidWitness, LimitReached, Problem, Skip
+from problems.arguments import boolean, sequence
 from problems.errors import brief
 from problems.files.instances import Case
 from problems.hooks import noun_of
@@ -59,7 +60,7 @@ def solve(
     ('optimal', 4)
     """
     limits = Limits.parse(time_limit, memory_limit, workers, seed)
-    run = run_method(_instance(instance), specs.parse(method), limits, witness)
+    run = run_method(_instance(instance), specs.parse(method), limits, boolean(witness, "witness"))
     if run.fault:
         raise InvalidWitness(f"{run.method} is wrong: {run.fault}")
     return run
@@ -159,7 +160,7 @@ def crosscheck(
     """
     stop_if_importing()
     limits = Limits.parse(time_limit, memory_limit, workers, seed)
-    variant = Variant([rules] if isinstance(rules, str) else list(rules))
+    variant = Variant([rules] if isinstance(rules, str) else sequence(rules, "rules"))
     given: list[Case[Problem]] = []
     drawn: Iterator[Case[Problem]] | None = None
     if isinstance(instances, type) and issubclass(instances, Problem):
@@ -176,7 +177,7 @@ def crosscheck(
         variant,
         given,
         drawn=drawn,
-        counts=counts,
+        counts=boolean(counts, "counts"),
         shrink_seconds=shrink_time,
         search_seconds=search_time,
         jobs=jobs,
@@ -185,6 +186,8 @@ def crosscheck(
 
 
 def run_method(instance: Problem, spec: Spec, limits: Limits, keep_witness: bool) -> Run:
+    if isinstance(spec, specs.Command):
+        spec.require_usable(limits.workers, limits.seed)
     return execute(Solve(spec, instance, limits, keep_witness, hurried=True))
 
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from compare.runs import Run
 from compare.verdicts import Verdict
-from problems import Problem
+from problems import InputError, Problem
 from problems.boards.board import Board
 from problems.files.instances import file_text
 from problems.hooks import expression_of, rules_of, size_of
@@ -22,15 +22,25 @@ class Counterexample:
     reason: str
     diagnosis: str | None = None
     replay: str = field(default="", repr=False)  # a call in Python
+    cases: tuple[Problem, ...] = field(default=(), repr=False)  # if it fails only among several
 
     @property
     def cells(self) -> int:
         return size_of(self.instance)
 
     @property
+    def file(self) -> tuple[str, str]:
+        """Its text and its suffix. Raises InputError if no format holds the instance."""
+        texts, suffixes = zip(*map(file_text, self.cases or [self.instance]), strict=True)
+        return "".join(texts), suffixes[0]
+
+    @property
     def text(self) -> str:
-        """A file that holds the board; in the judge's format wherever that can."""
-        return file_text(self.instance)[0]
+        """A file that holds it, in the judge's format wherever that can; failing any, Python."""
+        try:
+            return self.file[0]
+        except InputError:
+            return expression_of(self.instance)
 
     @property
     def title(self) -> str:

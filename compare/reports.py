@@ -12,7 +12,7 @@ from rich.text import Text
 from compare.display.tables import counterexample_lines, outcome_lines, print_lines, reason_lines
 from compare.outcomes import Counterexample, Outcome
 from compare.search.coverage import Coverage
-from compare.verdicts import EXIT_STATUS, Verdict, counts_towards_whole, worst
+from compare.verdicts import EXIT_STATUS, Verdict, counts_towards_whole, judge, worst
 from problems.drawing.text import printable
 from problems.hooks import complexity_of, key_of
 
@@ -84,6 +84,7 @@ class Report:
         parts = [f"{tally[verdict]} {verdict}" for verdict in EXIT_STATUS if tally[verdict]]
         total = f"{tally.total()} {self.noun}{'' if tally.total() == 1 else 's'}"
         lines = [f"{total}: {', '.join(parts) or 'nothing was checked'}."]
+        lines += self._failed_methods()
         reasons = {name: why for o in self.outcomes for name, why in o.skipped.items()}
         for name, times in Counter(n for o in self.outcomes for n in o.skipped).items():
             lines.append(f"{name} skipped {times} of them: {reasons[name]}.")
@@ -95,6 +96,19 @@ class Report:
         if self.is_only_given and self.verdict in ("agree", "inconclusive"):
             lines.append(_HOW_TO_SEARCH)
         return "\n".join(lines)
+
+    def _failed_methods(self) -> list[str]:
+        """A method is disputed if it contradicts another, and no witness settles which is right."""
+        failed: dict[str, set[str]] = {"Refuted": set(), "Disputed": set(), "Crashed": set()}
+        for outcome in (each for each in self.outcomes if each.verdict != "agree"):
+            runs = outcome.runs
+            failed["Refuted"].update(outcome.blamed if outcome.verdict == "wrong" else ())
+            failed["Disputed"].update(
+                runs[i].method for i in judge(runs).disputed if runs[i].checked is None
+            )
+            failed["Crashed"].update(run.method for run in runs if run.status == "crashed")
+        failed["Disputed"] -= failed["Refuted"]
+        return [f"{how}: {', '.join(sorted(names))}." for how, names in failed.items() if names]
 
     def raise_on_failure(self) -> None:
         """Raise CheckFailed, with the counterexamples, unless the verdict is `agree`."""

@@ -6,18 +6,22 @@ from json import dumps
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
-from typer import Argument, Exit, Option
+from typer import Argument, Context, Exit, Option
 
 from compare.catalogue.flags import PROBLEM_HELP
 from compare.cli import options as o
+from compare.cli.help import HEADINGS
 
 if TYPE_CHECKING:
     from compare.runs import Limits
     from problems.files.source import ReadOptions
     from problems.variants import Variant
 
+_FOR_THE_TOUR = ("--time-limit", "--memory-limit", "--workers", "--seed", "--json", "--no-witness")
+
 
 def check(
+    context: Context,
     problem: Annotated[str | None, Argument(metavar="PROBLEM", help=PROBLEM_HELP)] = None,
     files: o.Files = None,
     method: o.Methods = None,
@@ -56,6 +60,7 @@ def check(
     save: Annotated[
         Path | None, Option(metavar="DIR", help="Where counterexamples go [here; none if --json].")
     ] = None,
+    force: o.Force = False,
     verbose: Annotated[bool, Option("--verbose", "-v", help="List every board.")] = False,
     no_witness: o.NoWitness = False,
     json: o.Json = False,
@@ -74,32 +79,28 @@ def check(
     from problems import InputError
 
     named = o.named(method, commands, exec_format)
+    if not json:
+        o.refuse(context, "--no-witness", "is for --json")
     if problem is None:
-        if any(
-            [
-                named,
-                everything,
-                random,
-                size,
-                family,
-                sweep,
-                count,
-                coverage,
-                *vars(variant).values(),
-            ]
-        ):
-            raise InputError(f"name a problem first: {', '.join(catalogue.PROBLEMS)}")
-        raise Exit(tour(limits, json))
-    if files and not random and (size or family):
-        raise InputError("--size and --family describe generated boards; add --random N")
-    if not files and reading != type(reading)():
-        raise InputError(
-            "flags such as --format and --directed say how files are read; name a file"
+        for flag in (each for each in o.typed(context) if each not in _FOR_THE_TOUR):
+            choices = ", ".join(catalogue.PROBLEMS)
+            raise InputError(f"{flag} is not for the tour; name a problem first: {choices}")
+        raise Exit(tour(limits, json, keep_witness=not no_witness))
+    if (files or sweep is not None) and not random:
+        o.refuse(context, "--size --family", "describes random boards; add --random N")
+    if not files:
+        o.refuse(
+            context, HEADINGS["Reading files"], "and its like say how files are read; name one"
         )
     kind = problem_named(problem)
     given = o.read(kind, files, reading, variant) if files else []
     if coverage and not coverage.parent.is_dir():
         raise InputError(f"{coverage}: there is no such folder")
+    output = o.output(force, problem, named, files or (), variant)
+    if coverage:
+        output.require(coverage)
+    if save:
+        output.require(save / "counterexample")
     request = Request(
         kind,
         limits,
@@ -116,7 +117,7 @@ def check(
         jobs=1 if verbose and jobs is None else jobs,
         keep_witness=json and not no_witness,
     )
-    presenter = Presenter(problem, named, request, save, json, verbose)
+    presenter = Presenter(problem, named, request, save, json, verbose, output)
     try:
         report = run_check(request, named, presenter.observe)
         status = report.exit_status
@@ -124,5 +125,5 @@ def check(
         report, status = interruption.report, 130
     presenter.conclude(report)
     if coverage:
-        coverage.write_text(dumps(report.coverage, indent=2) + "\n", encoding="utf-8")
+        output.write({coverage: dumps(report.coverage, indent=2) + "\n"})
     raise Exit(status)

@@ -16,6 +16,7 @@ from compare.display.tables import counterexample_lines, outcome_lines, print_li
 from compare.display.terminal import console, note, progress, show, show_json
 from compare.methods.specs import parse
 from compare.outcomes import Counterexample, Outcome
+from compare.output import Output
 from compare.reports import Report
 from compare.runs import Limits
 from compare.search.request import SEARCH_SECONDS, Request
@@ -23,8 +24,7 @@ from compare.workers.cores import usable_cores
 from compare.workers.jobs import Unfinished, WarmUp
 from compare.workers.parallel import in_order
 from compare.workers.pool import execute
-from problems import Problem
-from problems.files.instances import file_text
+from problems import InputError
 from problems.hooks import rules_of
 from problems.problem import name_of
 
@@ -44,6 +44,7 @@ class Presenter:
     folder: Path | None = None  # for counterexamples
     json: bool = False
     verbose: bool = False
+    output: Output = field(default_factory=Output)
     _shown: dict[str, Counterexample] = field(default_factory=dict)  # by method
 
     def observe(self, outcomes: Iterator[Outcome], total: int | None) -> Iterator[Outcome]:
@@ -78,22 +79,18 @@ class Presenter:
                 show(self._advice(found) + "\n")
 
     def _advice(self, found: Counterexample) -> str:
-        return self._saved(found.instance)
-
-    def _saved(self, board: Problem) -> str:
-        """Write the board under a name that only this content has, and say how to rerun it."""
-        text, suffix = file_text(board)
-        folder = self.folder or Path()
-        path = (
-            folder
-            / f"counterexample-{name_of(board)}-{sha256(text.encode()).hexdigest()[:6]}{suffix}"
-        )
+        """Write the instance under a name that only this content has, and say how to rerun it."""
         try:
-            folder.mkdir(parents=True, exist_ok=True)
-            path.write_text(text, encoding="utf-8")
-        except OSError as error:
-            return f"Could not save it as {path} ({error.strerror}). The file would be:\n{text}"
-        rules = [f"--rule={rule}" for rule in sorted(rules_of(board))]
+            text, suffix = found.file
+        except InputError as error:
+            return f"It is not saved: {error}. To replay it in Python:\n  {found.replay}"
+        digest = sha256(text.encode()).hexdigest()[:6]
+        path = Path(self.folder or "", f"counterexample-{name_of(found.instance)}-{digest}{suffix}")
+        try:
+            self.output.write({path: text})
+        except InputError as error:
+            return f"Could not save it: {error}. The file would be:\n{text}"
+        rules = [f"--rule={rule}" for rule in sorted(rules_of(found.instance))]
         return f"Saved as {path}. To reproduce:\n  {self._command([str(path)], rules)}"
 
     def _further(self) -> str:
@@ -104,26 +101,30 @@ class Presenter:
                 f"--option={key}={each}"
                 for each in (values if isinstance(values, list) else [values])
             ]
-        flags += [f"--family={request.family}"] * bool(request.family)
-        flags += [f"--size={request.size}"] * bool(request.size)
+        drawn = {"family": request.family, "size": request.size}
+        flags += [f"--{key}={value}" for key, value in drawn.items() if value]
         flags += [f"--search-time={10 * (request.search_seconds or SEARCH_SECONDS):g}"]
         return self._command(list(dict.fromkeys(case.file for case in request.given)), flags)
 
     def _command(self, files: list[str], more: list[str]) -> str:
         request, usual = self.request, vars(Limits())
         flags = [f"--method={name}" for name in self.methods]
-        flags += ["--all"] * request.everything + ["--count"] * request.counts
+        switches = {"--all": request.everything, "--count": request.counts}
+        flags += [flag for flag, is_on in switches.items() if is_on]
         limits = {key: value for key, value in vars(request.limits).items() if value != usual[key]}
         flags += [f"--{_LIMIT_FLAGS[key]}={value:.12g}" for key, value in limits.items()]
-        return shlex.join(["solvetwice", "check", self.problem, *files, *flags, *more])
+        words = [f"./{each}" if each.startswith("-") else each for each in [self.problem, *files]]
+        return shlex.join(["solvetwice", "check", *words, *flags, *more])
 
 
-def tour(limits: Limits, json: bool) -> int:
+def tour(limits: Limits, json: bool, keep_witness: bool) -> int:
     everything: list[Outcome] = []
     route = stops()
     _compile(route, limits)
     for stop in route:
-        request = Request(type(stop.cases[0].instance), limits, given=stop.cases)
+        request = Request(
+            type(stop.cases[0].instance), limits, given=stop.cases, keep_witness=keep_witness
+        )
         presenter = Presenter(name_of(request.problem), stop.methods, request, json=json)
         report = run_check(request, stop.methods, presenter.observe)
         everything += report.outcomes

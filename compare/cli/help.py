@@ -7,7 +7,7 @@ from typer.core import TyperCommand
 from compare.catalogue.flags import EXAMPLES, PROBLEM_FLAGS
 
 # A flag that is not here is one of the command's own options.
-_HEADINGS = {
+HEADINGS = {
     "Methods": "--method --exec --exec-format --all",
     "Generated boards": "--random --sweep --family --size --vary",
     "Reading files": "--format --header --weight --directed --encoding",
@@ -33,7 +33,7 @@ class Command(TyperCommand):
         return super().parse_args(context, words)
 
     def format_options(self, context: Any, formatter: Any) -> None:
-        sections: dict[str, list[Any]] = {name: [] for name in ["Arguments", *_HEADINGS, "Options"]}
+        sections: dict[str, list[Any]] = {name: [] for name in ["Arguments", *HEADINGS, "Options"]}
         for parameter in self.get_params(context):
             if parameter.param_type_name == "argument":
                 sections["Arguments"].append((parameter.metavar, vars(parameter)["help"]))
@@ -49,5 +49,5 @@ class Command(TyperCommand):
 
     def _heading(self, parameter: Any) -> str:
         flags = set(parameter.opts)
-        usual = next((h for h in _HEADINGS if flags.intersection(_HEADINGS[h].split())), "Options")
+        usual = next((h for h in HEADINGS if flags.intersection(HEADINGS[h].split())), "Options")
         return _ELSEWHERE.get(f"{self.name} {parameter.name}", usual)

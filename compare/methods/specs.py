@@ -177,6 +177,12 @@ class Command(Spec):
     format: str | None = None  # by default the judge's for a board, and PACE's for a graph
     earlier: tuple[str, ...] = ()  # the cases that it is sent before each instance
 
+    @staticmethod
+    def require_usable(workers: int, seed: int = 0) -> None:
+        if workers != 1 or seed:
+            unused = "the seed" if seed else "the number of workers"
+            raise InputError(f"a program is not told {unused}; give it in the program's command")
+
     @property
     def drawn_format(self) -> str:
         """The one format that drawn boards must fit, since a program seldom reads two."""

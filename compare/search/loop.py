@@ -10,7 +10,7 @@ from functools import partial
 from itertools import islice
 
 from compare import catalogue
-from compare.methods.specs import Catalogued, MethodLike, Spec, listed
+from compare.methods.specs import Catalogued, Command, MethodLike, Spec, listed
 from compare.outcomes import Outcome
 from compare.runs import Limits
 from compare.search.assumptions import Assumptions
@@ -19,6 +19,7 @@ from compare.search.checking import CrossCheck
 from compare.search.coverage import Coverage, Tally
 from compare.search.panel import Panel, assemble
 from compare.search.request import SEARCH_SECONDS, Request
+from compare.search.several_cases import SeveralCases
 from compare.search.sources.source import Source, Step
 from compare.search.tested import TestedMethod
 from compare.workers.cores import usable_cores
@@ -51,6 +52,10 @@ class Loop:
             for spec in specs
         ]
         self._named = self._methods[: panel.named]
+        programs = [spec for spec in panel.specs if isinstance(spec, Command)]
+        if programs and len(programs) == panel.named and not request.everything:
+            Command.require_usable(request.limits.workers)
+        self._several = [SeveralCases(request, program) for program in programs]
         self._is_alone = False
         if request.is_search and any(method.only_counts for method in self._named):
             panels[problem] = replace(panel, counts=True)
@@ -95,6 +100,8 @@ class Loop:
         for method in self._methods if self._request.is_search else ():
             if not method.is_retired and (stop := self._reach.sudden_stop(method)):
                 yield self._outcome(stop)
+        for several in self._several:
+            yield from several.outcomes()
 
     def notes(self) -> list[str]:
         notes = [note for check in self._checks.values() for note in check.notes()]
@@ -169,6 +176,8 @@ class Loop:
     def _outcome(self, attempt: Attempt) -> Outcome:
         step, trial = attempt.step, attempt.trial
         assert trial is not None
+        for several in self._several:
+            several.record(step.name, trial)
         with self._cores if trial.judgement.refutes else nullcontext():
             outcome = self._check(step).outcome(step.name, trial, shrink_repeats=step.cost is None)
         return replace(outcome, reason="") if attempt.is_alone else outcome

@@ -77,10 +77,11 @@ class Panel:
     def only(self, specs: Sequence[Spec], seconds: float) -> "Panel":
         return Panel(tuple(specs), self.limits.within(seconds), counts=self.counts)
 
-    def replay(self, instance: Problem) -> str:
+    def replay(self, instance: Problem, *more: Problem) -> str:
         """The call that tries these methods on the instance again."""
+        given = ", ".join(map(expression_of, [instance, *more]))
         arguments = [
-            expression_of(instance),
+            f"[{given}]" if more else given,
             f"[{', '.join(s.expression for s in self.specs if not isinstance(s, Loosened))}]",
         ]
         arguments += ["counts=True"] if self.counts else []
@@ -112,7 +113,9 @@ class Panel:
             return runs
         engines = {run.engine for run in runs.values()}
         for spec in sorted(self.standby, key=lambda spec: spec.name in engines):
-            if len({run.origin for run in runs.values() if run.proved and not run.fault}) > 1:
+            sound = {s: run for s, run in runs.items() if run.proved and not run.fault}
+            # Programs seldom show a witness, so they cannot settle each other.
+            if len({"exec" if s.is_program else run.origin for s, run in sound.items()}) > 1:
                 break
             if spec not in runs:
                 runs[spec] = self._solved(spec, instance)
@@ -203,6 +206,8 @@ def assemble(
     named = _told_apart(list(dict.fromkeys(prepare(method, problem) for method in methods)))
     if everything:
         joining = list(catalogue.methods(problem))
+    elif sum(spec.is_program for spec in named) > 1:
+        joining = list(catalogue.references(problem))[:1]
     else:
         joining = list(catalogue.references(problem)) if len(named) < 2 else []
     others = [Catalogued(name=name) for name in joining if name not in [s.label for s in named]]

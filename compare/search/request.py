@@ -48,6 +48,8 @@ class Request:
     keep_witness: bool = True
 
     def __post_init__(self) -> None:
+        if self.shrink_seconds != 0:
+            positive(self.shrink_seconds, "a shrink time other than 0")
         if self.search_seconds is not None:
             positive(self.search_seconds, "the search time")
             if any(type(case.instance) is not self.problem for case in self.given):

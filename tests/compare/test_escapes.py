@@ -168,7 +168,8 @@ def test_a_name_in_place_of_a_problem():
         read("cut", "board.txt")
 
 
-def test_ctrl_c_shows_what_was_checked(write):
+@pytest.mark.parametrize("presses", [1, 200])
+def test_ctrl_c_shows_what_was_checked_and_never_a_traceback(write, presses):
     source = "import sys\ndef slow(board):\n if board.size > 1:\n  print(file=sys.stderr)\n"
     source += "  __import__('time').sleep(60)\n return 1"
     files = write("a.txt", "1 0\n2 0"), "-m", f"{write('slow.py', source)}:slow"
@@ -181,7 +182,12 @@ def test_ctrl_c_shows_what_was_checked(write):
     ) as process:
         while process.stderr.readline().strip():
             pass
-        process.send_signal(signal.SIGINT)
-        printed = process.communicate(timeout=30)[0]
-    assert (process.returncode, "1 board: 1 agree." in printed) == (130, True)
-    assert "Interrupted" in printed
+        for _ in range(presses):
+            process.send_signal(signal.SIGINT)
+            time.sleep(0.002)
+        printed, errors = process.communicate(timeout=30)
+    assert process.returncode in (130, -signal.SIGINT)  # the same to a shell
+    assert "Traceback" not in errors
+    if presses == 1:
+        assert (process.returncode, "1 board: 1 agree." in printed) == (130, True)
+        assert "Interrupted" in printed

@@ -13,15 +13,15 @@ BOARD = Domination.from_grid(3, 3)
 # Brute force for `independent`, in the judge's format: the published program's mistake.
 INDEPENDENT = """
 import sys
-n, m, *rest = map(int, sys.stdin.read().split())
-blocked = set(zip(rest[::2], rest[1::2]))
-cells = [(r, c) for r in range(1, n + 1) for c in range(1, n + 1)]
+numbers = map(int, sys.stdin.read().split())
 def near(r, c): return {(r, c), (r - 1, c), (r + 1, c), (r, c - 1), (r, c + 1)}
 def best(bare):
     if not bare: return 0
     return min((1 + best(bare - near(*v)) for v in near(*min(bare)) & bare - blocked), default=999)
-fewest = best(set(cells))
-print(fewest if fewest < 999 else -1)
+for n in numbers:
+    blocked = {(next(numbers), next(numbers)) for _ in range(next(numbers))}
+    fewest = best({(r, c) for r in range(1, n + 1) for c in range(1, n + 1)})
+    print(fewest if fewest < 999 else -1)
 """
 
 

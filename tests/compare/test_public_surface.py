@@ -55,14 +55,15 @@ RUN = "--method -m --time-limit --memory-limit --workers"
 FLAGS = {
     "check": f"{BOARD} {RUN} --exec --exec-format --all --random --size --family --seed --sweep "
     "--count --search-time --jobs -j --coverage --shrink-time --save --verbose -v --no-witness "
-    "--json",
-    "solve": f"{BOARD} {RUN} --exec --exec-format --seed --picture --no-witness --judge --json",
+    "--force --json",
+    "solve": f"{BOARD} {RUN} --exec --exec-format --seed --picture --no-witness --judge --json "
+    "--force",
     "diff": "--prunes --time-limit --memory-limit --workers --seed --search-time --json",
     "count": f"{BOARD} {RUN} --judge --json",
     "verify": f"{BOARD} --judge --json",
-    "generate": "--family --size --count --vary --seed --rule --out --judge --json",
+    "generate": "--family --size --count --vary --seed --rule --out --force --judge --json",
     "methods": "--json",
-    "export": f"{BOARD} {RUN} --seed --out -o",
+    "export": f"{BOARD} {RUN} --seed --out -o --force",
     "audit": "--boards --seed --time-limit --json",
     "bench": "--db --jobs -j --scheduler --time-limit --memory-limit --workers --keep --redo "
     "--force --json",
