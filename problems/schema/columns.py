@@ -52,6 +52,7 @@ class Column:
     split: Callable[[Any], Sequence[Any]] = field(default=list, repr=False)
     join: Callable[[list[Any]], Any] = field(default=list, repr=False)
     is_keyed: bool = False  # a set, a dict or a graph's part, whose positions mean nothing
+    is_undirected: bool = False  # the edges of such a graph
 
     @functools.cached_property
     def lineage(self) -> list["Column"]:
@@ -249,7 +250,9 @@ class _Inference:
         column.split = lambda graph: [list(graph.nodes(data=True)), list(graph.edges(data=True))]
         column.kind, column.join = "record", join
         for i, (step, ends) in enumerate([("nodes", ["key"]), ("edges", ["0", "1"])]):
-            column.children.append(part := Column(step, column))
+            column.children.append(
+                part := Column(step, column, is_undirected=not graphs[0].is_directed())
+            )
             lists = [column.split(graph)[i] for graph in graphs]
             self._fill_entries(part, lists, [*ends, "data"], [*[Hashable] * len(ends), None])
 

@@ -16,6 +16,7 @@ from problems.schema.structure import Schema
 Move = Callable[[Tree, Random], None]
 
 _FIXED_SHARE = 0.1  # of the changes that may touch a diagonal or a depot's demand
+_MOST_ADDED = 20  # members of a list, in one move
 _MOST_GROWTH = 100  # times the samples' largest number
 
 
@@ -48,7 +49,7 @@ class Mutator:
         With a `heading`, each column moves one way only: its bits say which.
         """
         if self._free_lists and self._references and (not self._numbers or rng.random() < 0.2):
-            moves = [self._drop_member, self._add_member, self._redirect]
+            moves: list[Move] = [self._drop_member, self._add_member, self._redirect]
             moves[rng.randrange(3) if heading is None else heading & 1](tree, rng)
         elif heading is not None and self._numbers:
             number = rng.randrange(len(self._numbers))
@@ -99,6 +100,20 @@ class Mutator:
                 self._put(place, round(place.value / unit))
             elif len(sizes) > 1 and rng.random() < 0.7:
                 self._put(place, (place.value > 0) - (place.value < 0))
+
+    def redraw(self, tree: Tree, rng: Random) -> None:
+        """New relations of any density, and new numbers of very unequal size."""
+        for axis, reference in self._references:
+            column = reference.nearest_list
+            if column in self._free_lists and rng.random() < 0.7:
+                self._drop_member(tree, rng, column)
+                for _ in range(rng.randint(0, min(_MOST_ADDED, axis.length(tree) ** 2 // 2))):
+                    self._add_member(tree, rng, column)
+        for column in (each for each in self._numbers if rng.random() < 0.7):
+            places = self._places(column, tree)
+            top = max([2, *(abs(place.value) for place in places)]) * rng.choice([1, 1, 3, 10])
+            for place in places if places[1:] else ():
+                self._put(place, math.copysign(round(float(top) ** rng.random()), place.value))
 
     def _remove_things(self, tree: Tree, rng: Random) -> None:
         axis = rng.choice(self._axes)
@@ -174,14 +189,14 @@ class Mutator:
                 for end, label in zip(ends, labels, strict=True):
                     end.places(tree)[-1].put(label)
 
-    def _drop_member(self, tree: Tree, rng: Random) -> None:
-        if lists := list(filter(None, rng.choice(self._free_lists).values(tree))):
+    def _drop_member(self, tree: Tree, rng: Random, column: Column | None = None) -> None:
+        if lists := list(filter(None, (column or rng.choice(self._free_lists)).values(tree))):
             members = rng.choice(lists)
             for _ in range(rng.choice([1, 1, rng.randint(1, len(members))])):
                 members.pop(rng.randrange(len(members)))
 
-    def _add_member(self, tree: Tree, rng: Random) -> None:
-        column = rng.choice(self._free_lists)
+    def _add_member(self, tree: Tree, rng: Random, column: Column | None = None) -> None:
+        column = column or rng.choice(self._free_lists)
         places = column.places(tree)
         examples = column.children[0].values(tree) or self._examples[column]
         for place in rng.sample(places, min(1, len(places))) if examples else ():

@@ -17,7 +17,7 @@ from problems.schema.structure import Schema
 Found = tuple[Tree, Any]  # and its instance
 
 _TRIES = 20
-_COARSE_SHARE = 0.15
+_REDRAWN_SHARE = _COARSE_SHARE = 0.15
 
 
 class Neighbours:
@@ -31,6 +31,8 @@ class Neighbours:
         for _ in range(_TRIES):
             other = copied(tree)
             shapes, numbers = rng.choice([(0, 1), (0, 2), (0, 6), (1, 0), (1, 1), (1, 3), (3, 3)])
+            if rng.random() < _REDRAWN_SHARE:
+                self._mutator.redraw(other, rng)
             if rng.random() < _COARSE_SHARE:
                 self._mutator.coarsen(other, rng)
             for _ in range(shapes):

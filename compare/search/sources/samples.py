@@ -28,6 +28,7 @@ from problems.schema.regularities.evidence import Regularity
 
 MOST_SAMPLES = 100  # from which a schema is inferred
 
+_BEST_SIZE = 5.5  # things: enough for most mistakes, and few enough to solve at once
 _POOL, _QUICK_SECONDS = 40, 0.04
 _OPENING_SIZES, _LARGEST_START = (3, 4, 6), 30  # things of each kind
 _RESTART_SHARE, _PROBE_SHARE, _BREAKING_SHARE = 0.12, 0.05, 0.15
@@ -38,7 +39,7 @@ _MOST_FAILURES_TO_BREAK = 4
 class _Solved(NamedTuple):
     tree: Tree
     witness: Any = None
-    values: int = 0  # how many it holds
+    size: int = 0
 
 
 class Samples(Source):
@@ -114,7 +115,7 @@ class Samples(Source):
     def _variant(self, number: int) -> Step | None:
         rng, name = self._rng, f"variant-{number}"
         if self._pool and rng.random() > _RESTART_SHARE:
-            parent = min(rng.choices(self._pool, k=2), key=lambda each: each.values)
+            parent = min(rng.choices(self._pool, k=2), key=lambda each: abs(each.size - _BEST_SIZE))
         else:
             part = self._part(round(3 * rng.paretovariate(1.2)))
             parent = _Solved(part[0] if part else self._starts[0])
@@ -160,7 +161,7 @@ class Samples(Source):
             self._ranges[name] = [min(both), max(both)]
         solved = [run for run in trial.runs if run.checked is not None and run.proved]
         if solved and all(run.seconds["cpu"] < _QUICK_SECONDS for run in trial.runs):
-            self._pool.append(_Solved(tree, solved[0].witness, _cost(trial.instance).size))
+            self._pool.append(_Solved(tree, solved[0].witness, self._schema.size(tree)))
 
 
 def _outline(tree: Any) -> Any:

@@ -8,7 +8,7 @@ from typing import Any
 
 from problems.schema.axes import Axis
 from problems.schema.columns import Column, Tree
-from problems.schema.regularities.evidence import BY_CHANCE, Evidence, Pair, Regularity
+from problems.schema.regularities.evidence import Choice, Evidence, Pair, Regularity
 
 
 def candidates(samples: Evidence) -> Iterator[Regularity]:
@@ -85,25 +85,56 @@ def _labels(samples: Evidence, axis: Axis) -> Iterator[Regularity]:
 
 
 def _relation(samples: Evidence, column: Column) -> Iterator[Regularity]:
-    """Pairs of things, such as edges or precedences."""
-    assert column.nearest_list is not None
+    """Pairs of things, such as edges or precedences. A repair drops those that offend."""
+    holder = column.nearest_list
+    assert holder is not None
+
+    def pairs_in(tree: Tree) -> list[Pair]:
+        return [pair for pair, _ in samples.pairs(column, tree)]
+
+    def drop(tree: Tree, offends: Callable[[Pair, list[Pair]], bool]) -> None:
+        kept: list[Pair] = []
+        lists, gone = {place.path: place.value for place in holder.places(tree)}, []
+        for pair, place in samples.pairs(column, tree):
+            if offends(pair, kept):
+                gone.append(place.path[: len(holder.lineage) + 2])
+            else:
+                kept.append(pair)
+        for path in reversed(gone):
+            del lists[path[:-1]][path[-1]]
 
     def each(words: str, test: Callable[[list[Pair]], bool], sure: bool = True) -> Regularity:
-        text = f"{column.nearest_list and column.nearest_list.name} {words}"
-        return Regularity(
-            text, lambda t: test([pair for pair, _ in samples.pairs(column, t)]), sure
-        )
+        def repair(tree: Tree, _: Choice) -> None:
+            if column in samples.axis_of[column].dependent:
+                drop(tree, lambda pair, kept: not test([*kept, pair]))
 
-    seen = [pair for tree in samples.trees for pair, _ in samples.pairs(column, tree)]
+        return Regularity(f"{holder.name} {words}", lambda t: test(pairs_in(t)), sure, repair)
+
+    def drop_one_way(tree: Tree, _: Choice) -> None:
+        everything = set(pairs_in(tree))
+        drop(tree, lambda pair, _: pair[::-1] not in everything)
+
+    def is_connected(tree: Tree) -> bool:
+        import networkx as nx
+
+        graph = nx.Graph(pairs_in(tree))
+        graph.add_nodes_from(samples.axis_of[column].labels(tree))
+        return nx.number_connected_components(graph) < 2
+
+    seen = [pair for tree in samples.trees for pair in pairs_in(tree)]
     yield each("having no loop", lambda pairs: all(u != v for u, v in pairs))
     yield each("having no pair twice", lambda pairs: len(set(pairs)) == len(pairs))
-    yield each("having each pair both ways", lambda ps: set(ps) == {p[::-1] for p in ps})
+    yield Regularity(f"{holder.name} connecting everything", is_connected, sure=False)
+    if holder.is_undirected:
+        return
+    mutual = each("having each pair both ways", lambda ps: set(ps) == {p[::-1] for p in ps})
+    yield mutual._replace(repair=drop_one_way)
     yield each("having no pair both ways", lambda ps: not {p[::-1] for p in ps} & {*ps})
-    yield each("having no cycle", _is_acyclic)
     if all(type(u) is int for u, _ in seen):
-        is_sure = 0.5 ** len(seen) * 2 < BY_CHANCE * 3
+        is_sure = len(seen) > 3
         yield each("leading to higher numbers", lambda ps: all(u <= v for u, v in ps), is_sure)
         yield each("leading to lower numbers", lambda ps: all(u >= v for u, v in ps), is_sure)
+    yield each("having no directed cycle", _is_acyclic)
 
 
 def _distinct(column: Column, sure: bool) -> Regularity:
