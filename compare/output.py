@@ -37,6 +37,8 @@ class Output:
                 continue
             if any(_is_same_file(path, each) for each in self.inputs):
                 raise InputError(f"{path} is an input of this command; choose another name")
+            if path.resolve().suffix == ".py":  # a plug-in may import it from anywhere
+                raise InputError(f"{path} is Python code, which is never replaced")
             if not self.force and path.stat().st_size and _digest_of(path) not in ours:
                 raise InputError(
                     f"{path} exists, and is not a file as solvetwice wrote it here; "

@@ -100,7 +100,7 @@ def check(
     if coverage:
         output.require(coverage)
     if save:
-        output.require(save / "counterexample")
+        output.require(save / "counterexample-*")
     request = Request(
         kind,
         limits,

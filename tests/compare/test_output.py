@@ -140,3 +140,8 @@ def test_a_counterexample_with_no_file_form_is_still_shown(cli, write, style):
     assert result.exit_code == 1
     assert "Own(cost=" in result.stdout
     assert "It is not saved" in result.output
+
+
+def test_code_is_kept_even_if_it_is_not_known_as_an_input(write):
+    with pytest.raises(InputError, match="never replaced"):
+        Output(force=True).write({write("elsewhere.py", "LEAST = 1"): "other"})

@@ -4,11 +4,13 @@ import json
 import re
 import shlex
 import sys
+from dataclasses import dataclass
 from pathlib import Path
 
 import networkx as nx
 import pytest
 
+from problems import Problem
 from solvetwice import Cut, Domination, Tiling, cpsat, crosscheck, read, solve
 
 ROOT = Path(__file__).parents[2]
@@ -206,3 +208,15 @@ def test_a_family_without_blocked_cells_shrinks_to_a_board_without_any(cli, writ
     method = f"{write('p.py', IGNORES_BLOCKED_CELLS)}:first"
     caught = cli("check", "domination", "-m", method, "--family", "empty", "--shrink-time", 2)
     assert re.search("Counterexample: (1x6|6x1|2x3|3x2) domination", caught.stdout)
+
+
+def test_a_json_answer_for_an_own_problem_has_the_types_of_its_instance():
+    @dataclass(frozen=True)
+    class Pairs(Problem):
+        costs: dict[tuple[int, int], int]
+
+        def check(self, witness):
+            return sum(self.costs[pair] for pair in witness)
+
+    run = solve(Pairs({(1, 2): 3}), "exec.json:echo [[1,2]]")
+    assert (run.value, list(run.witness)) == (3, [(1, 2)])
