@@ -9,11 +9,18 @@ from html import escape
 from rich.console import Console
 from rich.text import Text
 
-from compare.display.tables import counterexample_lines, outcome_lines, print_lines, reason_lines
+from compare.display.tables import (
+    LONGEST_LINE,
+    counterexample_lines,
+    outcome_lines,
+    print_lines,
+    reason_lines,
+)
 from compare.outcomes import Counterexample, Outcome
 from compare.search.coverage import Coverage
 from compare.verdicts import EXIT_STATUS, Verdict, counts_towards_whole, judge, worst
 from problems.drawing.text import printable
+from problems.errors import brief
 from problems.hooks import complexity_of, key_of
 
 _MOST_COUNTEREXAMPLES = 3
@@ -55,7 +62,7 @@ class Report:
         verdicts: list[Verdict] = [
             o.verdict for o in self.outcomes if counts_towards_whole(o.verdict, bool(o.skipped))
         ]
-        verdicts += ["agree"] * bool(self.unlisted)
+        verdicts += ["agree"] if self.unlisted else []
         return worst([*verdicts, "inconclusive"] if self._never_ran() else verdicts)
 
     @property
@@ -122,12 +129,17 @@ class Report:
         console, lines = _plain_console(io.StringIO()), []
         for found in self._shown[: len({found.runs[0].method for found in self._shown})]:
             lines += [line.plain for line in counterexample_lines(console, found)]
-            lines.append(f"To replay: {found.replay}")
+            is_short = len(found.replay) < 2 * LONGEST_LINE
+            lines.append(f"To replay: {found.replay if is_short else 'see `counterexamples`'}")
         if not lines and worst_ones:
             smallest = min(worst_ones, key=lambda outcome: complexity_of(outcome.instance))
-            lines = [f"On {smallest.name}, {smallest.instance!r}:", smallest.reason]
+            lines = [
+                f"On {smallest.name}, {brief(smallest.instance, LONGEST_LINE)}:",
+                smallest.reason,
+            ]
         closing = [*(f"{note}." for note in self.notes), self.summary]
-        return printable("\n".join([self.verdict + f": {blamed}" * bool(blamed), *lines, *closing]))
+        heading = f"{self.verdict}: {blamed}" if blamed else self.verdict
+        return printable("\n".join([heading, *lines, *closing]))
 
     def show(
         self,

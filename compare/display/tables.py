@@ -3,6 +3,7 @@
 import textwrap
 from collections.abc import Container, Iterable, Sequence
 from itertools import zip_longest
+from typing import Any
 
 from rich.console import Console
 from rich.text import Text
@@ -14,10 +15,13 @@ from problems.boards.board import Board
 from problems.boards.rectangles import extent
 from problems.drawing.text import drawing, one_line, printable
 from problems.problem import small_picture
+from problems.schema import plain
 
 _COLOURS = {"agree": "green", "inconclusive": "yellow"}
 _SHOW_ALL_UP_TO = 40
 _MOST_ODD_ONES = 5
+LONGEST_LINE = 800  # characters of an instance or a reason
+_MOST_ROWS = 40  # of a drawing
 _LONGEST_WITNESS = 70  # characters
 _HEADINGS = ("instance", "method", "answer", "build ms", "solve ms", "ratio", "verdict")
 
@@ -122,23 +126,46 @@ def _timings(runs: Sequence[Run], fastest: float) -> list[str]:
 
 
 def counterexample_lines(console: Console, found: Counterexample) -> list[Text]:
-    panels, is_shown = [], not isinstance(found.instance, Board)  # any other is in the title
-    for run in found.runs:
-        picture = small_picture(found.instance, run.witness)
-        lines = drawing(picture, console.width, console.options.ascii_only)
-        is_shown |= bool(lines)
-        if not lines and run.witness is not None:
-            lines = [_line(one_line(repr(run.witness), _LONGEST_WITNESS))]
+    """A screen or two, with the place where the answers first differ in view."""
+    pictures = (small_picture(found.instance, run.witness) for run in found.runs)
+    drawn = [drawing(each, console.width, console.options.ascii_only) for each in pictures]
+    is_shown = any(drawn) or not isinstance(found.instance, Board)  # which is in the title
+    texts = ["" if run.witness is None else _written(run.witness) for run in found.runs]
+    rows, characters = _window(drawn, _MOST_ROWS), _window(texts, _LONGEST_WITNESS)
+    panels = []
+    for run, lines, text in zip(found.runs, drawn, texts, strict=True):
+        lines = _within(lines, rows, [Text("...")])
+        lines = lines or ([_line(_within(text, characters, "..."))] if text else [])
         panels.append([_line(f"{run.method}: {run.caption}", "bold"), *lines])
     body = _aligned(list(zip_longest(*panels, fillvalue=Text())), "    ")
     if max((line.cell_len for line in body), default=0) > console.width:
         body = [line for panel in panels for line in panel]
     if not is_shown:
-        body.append(Text(printable(found.text.strip()[:2000])))
-    words = printable(found.explanation).splitlines()
+        start = _within(found.text.splitlines(), slice(0, _MOST_ROWS), ["..."])
+        body += [_line(one_line(line, console.width)) for line in start]
+    words = [one_line(line, LONGEST_LINE) for line in found.explanation.splitlines()]
     if console.is_terminal:
         words = [part for line in words for part in textwrap.wrap(line, console.width)]
-    return [Text(printable(found.title), "bold red"), *body, *map(Text, words)]
+    return [Text(one_line(found.title, LONGEST_LINE), "bold red"), *body, *map(Text, words)]
+
+
+def _written(witness: Any) -> str:
+    """An array's repr leaves out its middle, and a graph's leaves out everything."""
+    return repr(witness if isinstance(witness, list | tuple | set | dict) else plain(witness))
+
+
+def _window(sequences: Sequence[Sequence[Any]], length: int) -> slice:
+    """So many places, from a little before the first at which the sequences differ."""
+    places = enumerate(zip(*filter(None, sequences), strict=False))
+    first = next((i for i, (one, *others) in places if any(each != one for each in others)), 0)
+    longest = max(map(len, sequences))
+    start = max(0, min(first - length // 4, longest - length))
+    return slice(start, start + length)
+
+
+def _within(sequence: Any, window: slice, gap: Any) -> Any:
+    before = gap if sequence[: window.start] else gap[:0]
+    return before + sequence[window] + (gap if sequence[window.stop :] else gap[:0])
 
 
 def _line(text: str, style: str = "") -> Text:

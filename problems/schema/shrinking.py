@@ -100,7 +100,8 @@ PASSES: tuple[Pass, ...] = (
 def candidates(schema: Schema, shrink: Pass, instance: Any) -> Iterator[Any]:
     tree = schema.root.tree(instance)
     changed = (each for each in shrink(schema, tree) if each != tree)
-    kept = [each for each in schema.regularities.found if each.sure and each.holds(tree)]
+    regularities = (each for each in schema.regularities.found if each.sure or each.is_tidy)
+    kept = [each for each in regularities if each.holds(tree)]
     found = (schema.regular(each, min, kept) for each in changed)
     return (each for each in found if each is not None)
 

@@ -10,7 +10,16 @@ import numpy as np
 import pytest
 
 from problems.instance_json import from_document, json_text
-from solvetwice import InvalidWitness, Problem, bench, count, cpsat, crosscheck, load_results
+from solvetwice import (
+    Domination,
+    InvalidWitness,
+    Problem,
+    bench,
+    count,
+    cpsat,
+    crosscheck,
+    load_results,
+)
 
 HEAD = """
 from collections import namedtuple
@@ -82,7 +91,7 @@ def test_two_graphs_that_print_alike_are_two_instances(tmp_path):
     assert eval(found.replay).verdict == "wrong"
 
 
-NAMES = "size name features parts rules packed shape families complexity smaller picture"
+NAMES = "size name features parts rules packed shape families complexity smaller picture formats"
 
 
 @pytest.mark.parametrize("name", [*NAMES.split(), "version", "problem", "normalise", "value"])
@@ -100,6 +109,23 @@ def test_a_field_may_have_any_name(name, tmp_path):
     if name in ("size", "name", "rules"):
         suite = {"problem": problem, "instances": [instance], "methods": ["brute", lambda o: [2]]}
         assert bench({"suite": [suite]}, tmp_path / "s.db").verdict == "wrong"
+
+
+def test_a_large_counterexample_is_shown_where_the_answers_differ():
+    @dataclass(frozen=True)
+    class Costs(Problem):
+        costs: list[int]
+
+        def check(self, taken):
+            return sum(self.costs[i] for i in taken)
+
+    def dear(costs):
+        return [*range(2000), 2999]
+
+    report = crosscheck(Costs([7] * 3000), [dear, lambda costs: list(range(2000))], shrink_time=0)
+    assert len(str(report)) < 2500 and "1999, 2999]" in str(report)
+    board = Domination.from_grid(90, 2)
+    assert len(str(crosscheck(board, lambda b: b.nodes[1:], shrink_time=0)).splitlines()) < 60
 
 
 def test_a_counterexample_with_dicts_and_fractions_is_reproduced(cli, write):

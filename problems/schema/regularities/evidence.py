@@ -23,6 +23,7 @@ class Regularity(NamedTuple):
     holds: Callable[[Tree], bool]
     sure: bool = True
     repair: Callable[[Tree, Choice], None] | None = None
+    is_tidy: bool = False  # so that a shrunk instance keeps it, even if it is not sure
     is_plain: bool = False  # so not worth stating
     breach: str = ""  # what an instance without it has
 

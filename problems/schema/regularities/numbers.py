@@ -129,6 +129,7 @@ class Numbers:
                 f"the triangle inequality in {column.name}",
                 lambda t: all(c.value <= a.value + b.value for a, b, c in _triangles(table(t))),
                 sure=triangles > 6,
+                is_tidy=True,
                 repair=lambda tree, _: _shorten_detours(table(tree)),
             )
 
@@ -154,21 +155,22 @@ class Numbers:
             yield Regularity(text, lambda tree: all(a < b for a, b in rows(tree)))
         elif low.nearest_list or is_sure:
             text = f"{low.name} being at most {high.name}"
-            yield Regularity(text, lambda tree: all(a <= b for a, b in rows(tree)), is_sure)
+            yield Regularity(
+                text, lambda tree: all(a <= b for a, b in rows(tree)), is_sure, is_tidy=True
+            )
 
     def _room(self, start: Column, length: Column, end: Column) -> Iterator[Regularity]:
         """A task fits into its window."""
         are_ends = _EARLIER.search(start.word) and _LATER.search(end.word)
-        if are_ends and self._samples.indices(start) == self._samples.indices(
-            length
-        ) == self._samples.indices(end):
+        first, *others = map(self._samples.indices, (start, length, end))
+        if are_ends and others == [first, first]:
 
             def holds(tree: Tree) -> bool:
                 rows = zip(*(each.values(tree) for each in (start, length, end)), strict=False)
                 return all(a + b <= c for a, b, c in rows)
 
             text = f"{start.name} plus {length.name} being at most {end.name}"
-            yield Regularity(text, holds, sure=False)
+            yield Regularity(text, holds, sure=False, is_tidy=True)
 
     def _balance(self, first: Column, second: Column) -> Iterator[Regularity]:
         """As supply and demand have."""
