@@ -21,7 +21,7 @@ from problems import Problem
 from problems.boards.board import Board
 from problems.files.instances import Case
 from problems.hooks import complexity_of, key_of
-from problems.schema import Schema, leaves
+from problems.schema import Schema, leaves, plain
 from problems.schema.columns import Tree
 from problems.schema.neighbours import Found, Neighbours
 from problems.schema.regularities.evidence import Regularity
@@ -54,7 +54,8 @@ class Samples(Source):
         seed: int,
         more: Iterable[Case[Problem]] = (),
     ) -> None:
-        self._samples = sorted(samples, key=lambda case: complexity_of(case.instance))
+        distinct = {key_of(case.instance): case for case in reversed(samples)}
+        self._samples = sorted(distinct.values(), key=lambda case: complexity_of(case.instance))
         self._more, self._rng = more, Random(seed)
         instances = [case.instance for case in reversed(self._samples)][:MOST_SAMPLES]
         self._is_board = isinstance(instances[0], Board)
@@ -72,7 +73,7 @@ class Samples(Source):
         return None if self._is_board else self._neighbours
 
     def ranges(self) -> dict[str, list[Any]]:
-        return self._ranges
+        return plain(self._ranges)
 
     def conditions(self) -> list[str]:
         kept = () if self._is_board or self._neighbours.is_validated else self._neighbours.sure
