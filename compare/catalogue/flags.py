@@ -20,7 +20,7 @@ EXAMPLES = {
     "diff": ["old.py new.py", "old.py new.py -- --days 7", "old.py:build new.py:build data.json"],
     "solve": ["cut board.txt", "domination graph.gr --rule total --time-limit 10 --json"],
     "count": ["cut board.txt -m classic -m cpsat"],
-    "verify": ["cut board.txt answer.json"],
+    "verify": ["cut board.txt answer.json", "cut board.txt answer.json -m model.py:halves"],
     "generate": ["cut --family planted --size 9 --count 5 --out boards"],
     "methods": ["domination"],
     "export": ["cut board.txt -m mip -o model.lp"],

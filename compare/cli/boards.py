@@ -18,29 +18,45 @@ if TYPE_CHECKING:
 
 
 def verify(
+    context: Context,
     problem: o.ProblemName,
     file: Annotated[str, Argument(metavar="FILE", help="The instance.")],
     witness: Annotated[
         str, Argument(metavar="WITNESS", help="From solve --json, or text; by default stdin.")
     ] = "-",
+    method: Annotated[
+        str | None, Option("--method", "-m", metavar="MODEL", help="Put it to this model too.")
+    ] = None,
     *,
     reading: ReadOptions,
     variant: Variant,
+    unseeded_limits: Limits,
     judge: Annotated[bool, Option("--judge", help="Print only OK or WA.")] = False,
     json: o.Json = False,
 ) -> None:
-    """Check that a solution is valid, though not that it is optimal. Exits 1 if it is not."""
+    """Check that a solution is valid, though not that it is optimal. Exits 1 if it is not.
+
+    With a model, it also exits 1 if that rejects the solution, and 3 if this cannot be told.
+    """
     from compare.methods.plugins.user_code import explain
     from compare.methods.specs import problem_named
     from problems import InputError, InvalidWitness
     from problems.files.witnesses import read_witnesses
 
     o.require_one_style(json, judge)
+    if method is None:
+        o.refuse(context, "--time-limit --memory-limit --workers", "is for a model; add -m MODEL")
+    else:
+        from compare.explanations.witness import as_json, as_text, put_to
+        from compare.workers.pool import prepare
+
+        o.refuse(context, "--judge", "cannot say what a model makes of it")
     if file == witness == "-":
         raise InputError("the instance and the witness cannot both be on standard input")
     cases = o.read(problem_named(problem), [file], reading, variant)
     claims = read_witnesses(witness, [case.instance for case in cases])
-    valid = True
+    valid, answers = True, set()
+    model = None if method is None else prepare(method, type(cases[0].instance))
     for case, (offered, claimed) in zip(cases, claims, strict=True):
         value = fault = None
         try:
@@ -52,15 +68,20 @@ def verify(
         if fault is None and claimed not in (None, value):
             fault = f"it claims {claimed}, but the witness is worth {value}"
         valid &= fault is None
+        if found := model and put_to(model, case.instance, offered, unseeded_limits):
+            answers.add(found.accepts)
         if json:
-            show_json({"instance": case.name, "valid": not fault, "value": value, "fault": fault})
+            record = {"instance": case.name, "valid": not fault, "value": value, "fault": fault}
+            show_json(record | as_json(found) if found else record)
         elif judge:
             show("WA" if fault else "OK")
         elif fault:
             show(f"{case.name}: invalid: {fault}")
         else:
             show(f"{case.name}: valid" + ("" if value is None else f", value {value}"))
-    raise Exit(0 if valid else 1)
+        if model and found and not json:
+            show(as_text(model, found))
+    raise Exit(1 if False in (valid, *answers) else 3 if None in answers else 0)
 
 
 def generate(

@@ -15,6 +15,7 @@ from compare.search.panel import Trial
 from compare.workers.jobs import Inspect, Solve, SolveWithoutPresolve, Unfinished
 from compare.workers.pool import execute
 from formulations.analysis.blame import fixes, sufficient
+from formulations.analysis.conflicts import acceptance
 from formulations.analysis.traced import Group
 from problems import Problem
 from problems.boards.board import Board
@@ -56,15 +57,30 @@ def diagnose(
         return _bad_decoder(trial, spec, limits) or (
             "too loose: the model accepts an invalid witness, so a constraint is missing or weak"
             + rule
+            + _rivals_lines(trial, suspect, limits)
         )
     better = trial.runs[trial.with_rival(suspect)[-1]].witness
-    lines = _blamed_lines(spec, trial.instance, better, others, limits)
+    blamed = blamed_groups(spec, trial.instance, better, others, limits)
+    lines = blamed if isinstance(blamed, str) else _listed(blamed)
     return f"too tight: the model rejects a valid, better witness; {lines}"
 
 
-def _blamed_lines(
+def _rivals_lines(trial: Trial, suspect: int, limits: Limits) -> str:
+    """Where a user's second model rejects the invalid witness."""
+    arguments = (trial.runs[suspect].witness, is_users_file)
+    for spec, run in zip(trial.specs, trial.runs, strict=True):
+        if spec.is_plugin and run.is_modelled and not run.fault:
+            with suppress(Unfinished):
+                found = execute(Inspect(spec, trial.instance, limits, acceptance, arguments)).found
+                if found.accepts is False and found.conflict:
+                    return f"; in {spec.label}, {_listed(each.group for each in found.conflict)}"
+    return ""
+
+
+def blamed_groups(
     spec: Spec, instance: Problem, better: Any, others: Iterable[Problem], limits: Limits
-) -> str:
+) -> list[Group] | str:
+    """Those that rule out a valid, better witness; or why none can be named."""
     try:
         found = execute(Inspect(spec, instance, limits, fixes, (better, is_users_file))).found
     except Unfinished as failure:
@@ -75,7 +91,7 @@ def _blamed_lines(
         arguments = (found, [*others, *_samples(instance)], is_users_file)
         with suppress(Unfinished):
             found = execute(Inspect(spec, instance, limits, sufficient, arguments)).found
-    return _listed(group for fix in found for group in fix)
+    return [group for fix in found for group in fix]
 
 
 def _listed(groups: Iterable[Group]) -> str:

@@ -9,6 +9,7 @@ out. Sets are tried smallest first, and each grows by the groups of a core, as i
 from collections.abc import Callable, Iterable
 from functools import cache
 from random import Random
+from types import FrameType
 from typing import Any, Literal
 
 from formulations.analysis.calls import CallTracer
@@ -31,12 +32,16 @@ class CheckedModel:
     """A method's traced model of an instance, whose solutions go to the checker."""
 
     def __init__(
-        self, method: Formulation, instance: Problem, follows: Callable[[str], bool]
+        self,
+        method: Formulation,
+        instance: Problem,
+        follows: Callable[[str], bool],
+        note: Callable[[FrameType], Any] = lambda frame: None,
     ) -> None:
         own_file, seen = method.source_file, method.own_copy(instance)
         is_followed = cache(lambda file: file == own_file or follows(file))
         kind = CallTracer if method.side == "cpsat" else Tracer
-        with kind(method, is_followed, method.new_model()) as tracer:
+        with kind(method, is_followed, method.new_model(), note) as tracer:
             self.decode = method.fill(seen, tracer.model)
         self.traced = tracer.traced().given(sense=sense_of(instance) if instance.optimises else 0)
         self._instance = instance
@@ -61,11 +66,11 @@ def fixes(
     """The smallest fixes for a valid witness that is better than the model's answer."""
     checked = CheckedModel(method, instance, follows)
     search = _Search(checked, checked.cost(witness), budget.within(_SECONDS))
-    encoding = Encoding(method, checked.traced.model, checked.decode, instance)
-    if values := encoding.values_for(witness):
-        if search.finds_one(checked.traced.given(fixed=values)):
+    encoding = Encoding(checked.traced, checked.decode, instance)
+    if (encoded := encoding.of(witness, _share(search.budget))) and encoded.is_only:
+        if search.finds_one(checked.traced.given(fixed=encoded.values)):
             return "objective"
-        search.known.append(search.at_cost.given(fixed=values))
+        search.known.append(search.at_cost.given(fixed=encoded.values))
     for rounds in _ROUNDS:
         if found := search.smallest(rounds):
             return found

@@ -1,23 +1,35 @@
-"""Running a decoder backwards: from a witness to the values of a model's variables."""
+"""Running a decoder backwards: from a witness to the values of a model's variables.
+
+From examples of values and their witnesses, it learns which feature of a witness each variable
+stands for. It sets the variables from the wanted witness's features, and confirms by decoding.
+"""
 
 import math
 import signal
 from collections import Counter
-from collections.abc import Callable, Hashable, Mapping
-from numbers import Integral
-from typing import Any, TypeVar
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import partial
+from itertools import islice, takewhile
+from random import Random
+from typing import Any, NamedTuple, TypeVar
 
-from formulations.engines.formulation import Formulation
-from formulations.engines.interface import Decoder
-from problems import Problem, schema
-from problems.hooks import parts_of
+import numpy as np
+
+from formulations.analysis.features import VIEWS, Features, View
+from formulations.analysis.traced import Group, TracedModel
+from formulations.engines.interface import Decoder, Solution
+from problems import Budget, Problem
+from problems.hooks import objective_of, parts_of
 
 T = TypeVar("T")
-Vector = Mapping[Hashable, int]
 _PATIENCE = 0.2  # CPU seconds
+_BATCHES = (40, 60, 100, 200)  # of drawn solutions
+_ENOUGH = 4  # examples in which a variable has another value than its usual one
+_LEAST_FIT = 0.2  # the share of a variable's variance that its feature must explain
+_LOOSE, _INVALID = 1e-2, 1e-5  # the weights of examples from a loosened model
 
 
-def attempted(call: Callable[[], T]) -> T | None:
+def attempted(call: Callable[[], T], seconds: float = _PATIENCE) -> T | None:
     """None if it fails or does not end. Decoders and checkers owe nothing on what is no solution,
     and one that follows successors may loop until the memory is full."""
 
@@ -27,7 +39,7 @@ def attempted(call: Callable[[], T]) -> T | None:
     signal.signal(signal.SIGVTALRM, give_up)
     try:
         try:
-            signal.setitimer(signal.ITIMER_VIRTUAL, _PATIENCE)
+            signal.setitimer(signal.ITIMER_VIRTUAL, seconds)
             return call()
         finally:
             signal.setitimer(signal.ITIMER_VIRTUAL, 0)
@@ -35,59 +47,184 @@ def attempted(call: Callable[[], T]) -> T | None:
         return None
 
 
+class Encoded(NamedTuple):
+    values: dict[int, int]  # they may lie outside the domains
+    is_only: bool  # in every example from the model itself, the witness fixed these variables
+
+
+class _Example(NamedTuple):
+    values: Mapping[int, float]  # of the variables that were read
+    witness: Any
+    weight: float = 1.0
+
+
 class Encoding:
-    """Learns what each variable adds to the witness, by raising one at a time from its lowest.
+    """The first examples need no solver: one variable at a time is raised from its lowest."""
 
-    That finds chosen things, counts and numbers that are read as they are. Each result is decoded
-    again, so for other encodings there is None.
-    """
-
-    def __init__(self, method: Formulation, model: Any, decode: Decoder, instance: Problem) -> None:
-        def decoded(values: Mapping[int, int]) -> Any:
-            solution = method.solution(model, lambda i: values[i] if i in values else lowest(i))
-            return attempted(lambda: decode(solution))
-
-        def lowest(index: int) -> int:
-            low = method.domain(model, index)[0]
-            return self.lowest.setdefault(index, int(low) if math.isfinite(low) else 0)
-
+    def __init__(self, traced: TracedModel, decode: Decoder, instance: Problem) -> None:
+        self._traced, self._decode, self._instance = traced, decode, instance
+        self._views: list[View] = [lambda witness: Counter(parts_of(instance, witness)), *VIEWS]
         self.lowest: dict[int, int] = {}  # of the variables that the decoder reads
-        self._decoded, self._base = decoded, decoded({})
-        probed = () if self._base is None else list(self.lowest.items())
-        self._raised = {index: decoded({**self.lowest, index: low + 1}) for index, low in probed}
-        self._views = [lambda witness: Counter(parts_of(instance, witness)), _members, _numbers]
-        self._steps: dict[object, dict[int, Vector]] = {}
+        self._seconds = _PATIENCE
+        base = self._decoded({})
+        self._seconds = 0.01 + 1e-4 * traced.engine.size(traced.model).variables  # it has warmed up
+        raised = [] if base.witness is None else list(self.lowest.items())
+        self._raised = [base, *(self._decoded({index: low + 1}) for index, low in raised)]
+        self._fits: dict[View, _Fit] = {}
 
-    def values_for(self, witness: Any) -> dict[int, int] | None:
-        """Values that the decoder turns into this witness. They may lie outside the domains."""
-        for view in self._views:
-            if view not in self._steps:
-                changes = {i: self._change(view, raised) for i, raised in self._raised.items()}
-                self._steps[view] = {i: step for i, step in changes.items() if step}
-            if (wanted := self._change(view, witness)) is None:
-                continue
-            values = {i: self.lowest[i] + _times(s, wanted) for i, s in self._steps[view].items()}
-            if values and self._change(view, self._decoded(values)) == wanted:
-                return values
+    def of(self, witness: Any, budget: Budget | None = None) -> Encoded | None:
+        """With a budget, solutions are drawn as examples if the first ones do not settle it."""
+        found = self._confirmed(witness, self._raised, self._fits)
+        if budget is None or (found and found.is_only):
+            return found
+        examples: list[_Example] = []
+        drawn = self._drawn(budget)
+        for size in _BATCHES:
+            examples += islice(drawn, size)
+            found = self._confirmed(witness, examples, {}) or found
+            if budget.expired() or (found and found.is_only):
+                break
+        return found or self._repaired(witness, examples, budget)
+
+    def _repaired(
+        self, witness: Any, examples: Sequence[_Example], budget: Budget
+    ) -> Encoded | None:
+        """Where no variable stands for just one feature, as when empty groups are left out, the
+        fitted values are changed one at a time, while that brings the witness nearer."""
+
+        def distance(view: View, values: Mapping[int, int]) -> float:
+            wanted, found = view(witness), attempted(partial(view, self._decoded(values).witness))
+            return math.inf if found is None else len(wanted.items() ^ found.items())
+
+        for view in (each for each in self._views if attempted(partial(each, witness))):
+            values = self.lowest | _Fit(view, examples).values(view(witness))
+            before, gap = math.inf, distance(view, values)
+            while 0 < gap < before:
+                before = gap
+                for index in takewhile(lambda _: not budget.expired(), list(values)):
+                    flipped = {**values, index: int(not values[index])}
+                    if (new := distance(view, flipped)) < gap:
+                        values, gap = flipped, new
+            if self.is_same(self._decoded(values).witness, witness):
+                return Encoded(values, False)
         return None
 
-    def _change(self, view: Callable[[Any], Vector], witness: Any) -> Vector | None:
-        def difference() -> Vector:
-            change = Counter(view(witness))
-            change.subtract(view(self._base))
-            return {key: amount for key, amount in change.items() if amount}
+    def _confirmed(
+        self, witness: Any, examples: Sequence[_Example], fits: "dict[View, _Fit]"
+    ) -> Encoded | None:
+        """A decoder may list the same members in another order, or start a tour elsewhere."""
+        alike = inexact = None
+        for view in self._views:
+            if (wanted := attempted(partial(view, witness))) is None:
+                continue
+            fit = fits[view] = fits.get(view) or _Fit(view, examples)
+            decoded = self._decoded(values := fit.values(wanted))
+            values = {i: values[i] for i in decoded.values if i in values}
+            if not values or attempted(partial(view, decoded.witness)) != wanted:
+                continue
+            is_same = self.is_same(decoded.witness, witness)
+            is_only = fit.is_exact and len(values) == len(decoded.values)
+            if is_same and is_only:
+                return Encoded(values, True)
+            if is_same:
+                inexact = inexact or Encoded(values, False)
+            elif is_only and self._value(decoded.witness) == self._value(witness):
+                alike = alike or Encoded(values, True)
+        return inexact or alike
 
-        return None if witness is None else attempted(difference)
+    def is_same(self, one: Any, other: Any) -> bool:
+        return bool(attempted(lambda: self._views[0](one) == self._views[0](other)))
+
+    def _value(self, witness: Any) -> int | None:
+        return attempted(lambda: objective_of(self._instance, witness))
+
+    def _decoded(self, values: Mapping[int, int]) -> _Example:
+        engine, model = self._traced.engine, self._traced.model
+
+        def lookup(index: int) -> int:
+            if index not in self.lowest:
+                low = engine.domain(model, index)[0]
+                self.lowest[index] = int(low) if math.isfinite(low) else 0
+            return values.get(index, self.lowest[index])
+
+        return self._read(engine.solution(model, lookup))
+
+    def _read(self, solution: Solution) -> _Example:
+        return _Example(solution.read, attempted(lambda: self._decode(solution), self._seconds))
+
+    def _drawn(self, budget: Budget) -> Iterator[_Example]:
+        """Also from the model without some lines, which may forbid just what is wanted. Those
+        lines stay out for as long as that shows rare values."""
+        rng, seen = Random(0), {index: Counter[float]() for index in self.lowest}
+        lines = [group for group in self._traced.groups if group.kind == "constraint"]
+        gone: list[Group] = []
+        is_fruitful = False
+        for draw in range(2 * sum(_BATCHES)):
+            if budget.expired():
+                return
+            if not is_fruitful:
+                number = [0, 1, 0, rng.randint(1, 1 + len(lines))][draw % 4]
+                gone = rng.sample(lines, min(number, len(lines)))
+            bias = rng.choice([0, 4, 8])  # towards few choices
+            costs = {index: rng.randint(-9, 9) + bias for index in seen}
+            usual = {
+                i: value
+                for i, each in seen.items()
+                for value, times in each.most_common(1)
+                if each.total() - times < _ENOUGH
+            }
+            costs |= {i: 30 if value else -30 for i, value in usual.items() if rng.random() < 0.5}
+            is_fruitful = False
+            model = self._traced.without(gone).given(costs=costs)
+            if (response := model.solve(budget.within(budget.remaining() / 10))).is_solved:
+                values, witness, *_ = self._read(response.solver)
+                for index in values:
+                    seen.setdefault(index, Counter())
+                is_junk = witness is None or (gone and self._value(witness) is None)
+                for index, value in () if is_junk else values.items():
+                    seen[index][value] += 1
+                    is_fruitful |= bool(gone) and value != usual.get(index, value)
+                yield _Example(values, witness, _INVALID if is_junk else _LOOSE if gone else 1.0)
 
 
-def _times(step: Vector, wanted: Vector) -> int:
-    """How often the step fits."""
-    return min(wanted.get(key, 0) // amount for key, amount in step.items())
+class _Fit:
+    """Each variable as a linear function of the one feature that goes best with it."""
+
+    def __init__(self, view: View, examples: Sequence[_Example]) -> None:
+        viewed = [(each, attempted(partial(view, each.witness))) for each in examples]
+        usable = [(e, seen) for e, seen in viewed if seen is not None and e.witness is not None]
+        variables, x = _table([each.values for each, _ in usable], math.nan)
+        features, f = _table([{None: 0, **seen} for _, seen in usable], 0)
+        self._terms: dict[int, tuple[Any, float, float]] = {}
+        self.is_exact = False
+        if not variables:
+            return
+        weights = ~np.isnan(x) * np.array([[each.weight] for each, _ in usable])
+        weights /= weights.sum(axis=0)
+        mean_x, mean_f = (weights * np.nan_to_num(x)).sum(axis=0), weights.T @ f
+        spread = np.nan_to_num(x - mean_x)
+        variance_x, variance_f = (weights * spread**2).sum(axis=0), weights.T @ f**2 - mean_f**2
+        covariance = (weights * spread).T @ f
+        slopes = covariance / np.where(variance_f > 1e-12, variance_f, math.inf)
+        explained = (slopes * covariance / np.maximum(variance_x, 1e-12)[:, None]).round(9)
+        is_binding = np.array([each.weight == 1 for each, _ in usable])
+        self.is_exact = bool(is_binding.any())
+        for i, best in enumerate(explained.argmax(axis=1)):
+            if explained[i, best] >= _LEAST_FIT or variance_x[i] < 1e-12:
+                offset = mean_x[i] - (slope := slopes[i, best]) * mean_f[i, best]
+                self._terms[variables[i]] = features[best], slope, offset
+                misses = abs((offset + slope * f[:, best]).round() - x[:, i]) > 1e-6
+                self.is_exact &= not misses[is_binding].any()
+
+    def values(self, wanted: Features) -> dict[int, int]:
+        terms = self._terms.items()
+        return {i: round(offset + slope * wanted.get(key, 0)) for i, (key, slope, offset) in terms}
 
 
-def _members(witness: Any) -> Vector:
-    return Counter(map(schema.identity, witness.items() if isinstance(witness, dict) else witness))
-
-
-def _numbers(witness: Any) -> Vector:
-    return {path: int(atom) for path, atom in schema.leaves(witness) if isinstance(atom, Integral)}
+def _table(rows: Sequence[Mapping[Any, float]], missing: float) -> tuple[list[Any], Any]:
+    """The keys, and an array with a column for each."""
+    columns = {key: i for i, key in enumerate(dict.fromkeys(key for row in rows for key in row))}
+    table = np.full((len(rows), len(columns)), missing, dtype=float)
+    for cells, row in zip(table, rows, strict=True):
+        cells[[columns[key] for key in row]] = list(row.values())
+    return list(columns), table

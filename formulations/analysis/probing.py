@@ -11,6 +11,7 @@ from random import Random
 from typing import Any, NamedTuple
 
 from formulations.analysis.encoding import Encoding
+from formulations.analysis.traced import TracedModel
 from formulations.engines.formulation import Formulation
 from formulations.engines.interface import Query
 from problems import Budget, InvalidWitness, LimitReached, Problem
@@ -36,13 +37,13 @@ class _Built:
     def __init__(self, method: Formulation, board: Problem, budget: Budget) -> None:
         self._method, self._budget = method, budget
         self._model, self._decode = method.build(method.own_copy(board))
-        self._encoding = Encoding(method, self._model, self._decode, board)
+        self._encoding = Encoding(TracedModel(method, self._model, {}), self._decode, board)
 
     def accepts(self, witness: Any) -> bool | None:
         """None if that cannot be told."""
-        if (values := self._encoding.values_for(witness)) is None:
+        if (encoded := self._encoding.of(witness)) is None:
             return None
-        status = self._method.ask(self._model, Query(values), self._budget).status
+        status = self._method.ask(self._model, Query(encoded.values), self._budget).status
         return None if status == "unknown" else status != "infeasible"
 
     def any_solutions(self, rng: Random) -> Iterator[Any]:

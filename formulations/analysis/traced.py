@@ -19,7 +19,8 @@ from problems import Budget
 T = TypeVar("T")
 Kind = Literal["constraint", "lower bound", "upper bound"]
 Members = dict[int, Any]  # by the index of a constraint or a variable: what was noted of it
-Stack = tuple[tuple[str, int], ...]  # files and lines, the innermost first
+Line = tuple[str, int]  # a file, and a number
+Stack = tuple[Line, ...]  # the innermost first
 _WIDENING = 10**6  # how far a bound moves when it is dropped
 _QUERY_SHARE = 0.125  # of the time left, so that one hard question does not take it all
 
@@ -78,6 +79,12 @@ class TracedModel:
             for index, noted in members.items()
         }
         return replace(self, groups=singles)
+
+    def lines(self) -> dict[Line, list[Group]]:
+        found = defaultdict(list)
+        for group in sorted(self.groups):
+            found[group.file, group.line].append(group)
+        return dict(found)
 
     def solve(self, budget: Budget) -> Response:
         try:

@@ -228,11 +228,22 @@ class Formulation(SolverMethod):
         """The least and the greatest value of a variable."""
 
     @abstractmethod
+    def variable_name(self, model: Any, index: int) -> str: ...
+
+    @abstractmethod
+    def constraint_text(self, model: Any, index: int) -> str:
+        """In the names of its variables."""
+
+    @abstractmethod
     def evaluate(self, model: Any, expression: Any, lookup: Lookup) -> Any:
         """What a decoder gets from `solver.value(expression)`."""
 
     @abstractmethod
     def load(self, model: Any, sense: int, budget: Budget) -> Search: ...
+
+    @abstractmethod
+    def changed(self, model: Any, query: Query) -> Any:
+        """A copy, which can be loaded as the model can."""
 
     @abstractmethod
     def ask(self, model: Any, query: Query, budget: Budget) -> Response:

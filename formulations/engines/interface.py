@@ -4,7 +4,7 @@ A *cost* is the objective if the problem minimises, and its negation if it maxim
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -15,6 +15,7 @@ from problems.errors import MethodFailed
 Decoder = Callable[[Any], Any]  # from a solver that holds a solution to a witness
 Emit = Callable[[Any], None]
 Lookup = Callable[[int], Any]  # from a variable's index to its value
+_ENDLESS = 2**62
 
 
 class InvalidModel(MethodFailed):
@@ -125,6 +126,22 @@ class Solution:
 def off_the_record(solver: Any) -> Any:
     """The solver, for what a decoder reads that tells no two solutions apart, such as an order."""
     return Solution(solver._evaluate, solver._lookup) if isinstance(solver, Solution) else solver
+
+
+def inequality(terms: Iterable[tuple[float, str]], ends: Sequence[float]) -> str:
+    """From weights and names, and the ends of the intervals that their sum may lie in."""
+    signs = {1: "", -1: "-"}
+    total = " + ".join(signs.get(w, f"{w:.15g} ") + name for w, name in terms)  # type: ignore[call-overload]
+    total, cases = total.replace("+ -", "- ") or "0", []
+    for low, high in zip(ends[::2], ends[1::2], strict=True):
+        if low == high or low < -_ENDLESS or high > _ENDLESS:
+            sign, end = (
+                ("==", low) if low == high else ("<=", high) if low < -_ENDLESS else (">=", low)
+            )
+            cases.append(f"{total} {sign} {end:.15g}")
+        else:
+            cases.append(f"{low:.15g} <= {total} <= {high:.15g}")
+    return " or ".join(cases)
 
 
 class Progress:

@@ -60,7 +60,7 @@ FLAGS = {
     "--force",
     "diff": "--prunes --time-limit --memory-limit --workers --seed --search-time --json",
     "count": f"{BOARD} {RUN} --judge --json",
-    "verify": f"{BOARD} --judge --json",
+    "verify": f"{BOARD} {RUN} --judge --json",
     "generate": "--family --size --count --vary --seed --rule --out --force --judge --json",
     "methods": "--json",
     "export": f"{BOARD} {RUN} --seed --out -o --force",

@@ -134,8 +134,8 @@ def test_a_domain_and_a_count_are_found():
     assert any(line.endswith("# slip") for line in blamed(numbered, Loads(3), [0, 1, 2]))
     assert slips(blamed(tallies, coins.Change((1, 3), 64), [3] * 21 + [1]))
     change = coins.Change((1, 3), 64)
-    encoding = Encoding(tallies, *tallies.build(change), change)
-    assert encoding.values_for([3, 1, 3, 3]) == {0: 1, 1: 3}
+    checked = CheckedModel(tallies, change, is_users_file)
+    assert Encoding(checked.traced, checked.decode, change).of([3, 1, 3, 3]) == ({0: 1, 1: 3}, True)
 
 
 @dataclass(frozen=True)

@@ -122,14 +122,20 @@ class CpmpyFormulation(Formulation):
     def domain(self, model: Any, index: int) -> tuple[int, int]:
         return model.numbering.variables[index].get_bounds()
 
+    def variable_name(self, model: Any, index: int) -> str:
+        return model.numbering.variables[index].name
+
+    def constraint_text(self, model: Any, index: int) -> str:
+        return str(model.constraints[index])
+
     def evaluate(self, model: Any, expression: Any, lookup: Lookup) -> Any:
         return model.numbering.evaluate(expression, lookup)
 
     def load(self, model: Any, sense: int, budget: Budget) -> CpmpySearch:
         return CpmpySearch(model, model.numbering, sense, budget, self.given)
 
-    def ask(self, model: Any, query: Query, budget: Budget) -> Response:
-        """OR-Tools answers, whatever the solver: the question is about the model."""
+    def changed(self, model: Any, query: Query) -> Any:
+        """It shares the variables, so their domains stay."""
         import cpmpy
 
         variables, dropped = model.numbering.variables, set(query.dropped)
@@ -140,9 +146,15 @@ class CpmpyFormulation(Formulation):
             copy.add([low <= cost, cost <= high])
         if query.costs:
             copy.minimize(cpmpy.sum([w * variables[i] for i, w in query.costs.items()]))
-            budget = budget.within(_BRIEF_SEARCH)
         elif query.goal:
             copy.objective(model.objective_, query.sense > 0)
+        copy.numbering = model.numbering
+        return copy
+
+    def ask(self, model: Any, query: Query, budget: Budget) -> Response:
+        """OR-Tools answers, whatever the solver: the question is about the model."""
+        copy = self.changed(model, query)
+        budget = budget.within(_BRIEF_SEARCH) if query.costs else budget
         with model.numbering.bounded(query.domains):
             return CpmpySearch(copy, model.numbering, query.goal, budget, {}).solve(Progress())
 

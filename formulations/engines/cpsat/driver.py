@@ -107,6 +107,12 @@ class CpSatFormulation(Formulation, CpSatMethod):
         ends = list(model.proto.variables[index].domain)
         return ends[0], ends[-1]
 
+    def variable_name(self, model: CpModel, index: int) -> str:
+        return protos.literal_text(model, index)
+
+    def constraint_text(self, model: CpModel, index: int) -> str:
+        return protos.constraint_text(model, index)
+
     def evaluate(self, model: CpModel, expression: Any, lookup: Lookup) -> int:
         return protos.evaluate(expression, lookup)
 
@@ -114,6 +120,9 @@ class CpSatFormulation(Formulation, CpSatMethod):
         if not sense:
             model.clear_objective()
         return CpSatSearch(model, self.session(budget), self.opening, self.follows_up)
+
+    def changed(self, model: CpModel, query: Query) -> CpModel:
+        return protos.changed(model, query)
 
     def ask(self, model: CpModel, query: Query, budget: Budget) -> Response:
         parameters = {**LEAN, "max_deterministic_time": _BRIEF_SEARCH} if query.costs else {}

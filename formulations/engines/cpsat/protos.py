@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from numbers import Integral
 from typing import TYPE_CHECKING, Any
 
-from formulations.engines.interface import Export, Lookup, Query
+from formulations.engines.interface import Export, Lookup, Query, inequality
 
 if TYPE_CHECKING:
     from ortools.sat.python.cp_model import CpModel
@@ -64,6 +64,37 @@ def evaluate(expression: Any, lookup: Lookup) -> int:
     flat = FlatIntExpr(expression)
     terms = zip(flat.vars, flat.coeffs, strict=True)
     return flat.offset + sum(weight * lookup(variable.index) for variable, weight in terms)
+
+
+def literal_text(model: CpModel, index: int) -> str:
+    """A variable with no name goes by its number."""
+    if index < 0:
+        return f"not {literal_text(model, ~index)}"
+    variable = model.proto.variables[index]
+    return variable.name or (
+        f"#{index}" if len(set(variable.domain)) > 1 else str(variable.domain[0])
+    )
+
+
+def constraint_text(model: CpModel, index: int) -> str:
+    """A linear one as an inequality; any other as its kind and its variables."""
+    constraint = model.proto.constraints[index]
+    conditions = [literal_text(model, each) for each in constraint.enforcement_literal]
+    if constraint.has_linear():
+        linear = constraint.linear
+        names = (literal_text(model, each) for each in linear.vars)
+        text = inequality(zip(linear.coeffs, names, strict=True), list(linear.domain))
+    else:
+        kind, _, body = str(constraint).partition(" {")
+        found = re.findall(r"(vars|literals|f_direct|f_inverse|intervals): (-?\d+)", body)
+        arguments = (
+            model.proto.constraints[int(i)].name or f"interval {i}"
+            if field == "intervals"
+            else literal_text(model, int(i))
+            for field, i in found
+        )
+        text = f"{kind.split()[-1]}({', '.join(arguments)})"
+    return f"{text} if {' and '.join(conditions)}" if conditions else text
 
 
 def parts(model: CpModel) -> list[str]:

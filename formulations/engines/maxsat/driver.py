@@ -102,6 +102,12 @@ class MaxSatFormulation(Formulation):
     def domain(self, model: WCNF, index: int) -> tuple[int, int]:
         return 0, 1
 
+    def variable_name(self, model: WCNF, index: int) -> str:
+        return str(index)
+
+    def constraint_text(self, model: WCNF, index: int) -> str:
+        return str(model.hard[index])
+
     def evaluate(self, model: WCNF, expression: Any, lookup: Lookup) -> bool:
         return truth(expression, lookup)
 
@@ -110,7 +116,7 @@ class MaxSatFormulation(Formulation):
             return SatSearch(model.hard, budget, self.given.get("solver"))
         return Rc2Search(model, sense, budget, self.given, self.follows_up)
 
-    def ask(self, model: WCNF, query: Query, budget: Budget) -> Response:
+    def changed(self, model: WCNF, query: Query) -> WCNF:
         dropped, copy = set(query.dropped), self.new_model()
         copy.nv = max(model.nv, *query.fixed, *query.costs, 0)
         copy.hard = [clause for i, clause in enumerate(model.hard) if i not in dropped]
@@ -118,6 +124,10 @@ class MaxSatFormulation(Formulation):
         copy.soft, copy.wght = model.soft, model.wght
         if query.sense and query.cost_range:
             _hold_cost(copy, query.sense, *query.cost_range)
+        return copy
+
+    def ask(self, model: WCNF, query: Query, budget: Budget) -> Response:
+        copy = self.changed(model, query)
         if query.goal and not query.costs:
             return Rc2Search(copy, query.sense, budget, {}, follows_up=True).solve(Progress())
         search = SatSearch(copy.hard, budget.within(_BRIEF_SEARCH) if query.costs else budget)

@@ -17,6 +17,7 @@ from formulations.engines.interface import (
     Query,
     Response,
     Size,
+    inequality,
 )
 from formulations.engines.mip import programs
 from formulations.engines.mip.files import lp_text, mps_text
@@ -100,13 +101,23 @@ class MipFormulation(Formulation):
     def domain(self, model: Model, index: int) -> tuple[float, float]:
         return model.helper.var_lower_bound(index), model.helper.var_upper_bound(index)
 
+    def variable_name(self, model: Model, index: int) -> str:
+        return model.helper.var_name(index) or f"#{index}"
+
+    def constraint_text(self, model: Model, index: int) -> str:
+        row = model.export_to_proto().constraint[index]
+        names = (self.variable_name(model, each) for each in row.var_index)
+        return inequality(
+            zip(row.coefficient, names, strict=True), [row.lower_bound, row.upper_bound]
+        )
+
     def evaluate(self, model: Model, expression: Any, lookup: Lookup) -> Any:
         return programs.evaluate(expression, lookup)
 
     def load(self, model: Model, sense: int, budget: Budget) -> ScipSearch:
         return ScipSearch(model, sense, budget, self.given)
 
-    def ask(self, model: Model, query: Query, budget: Budget) -> Response:
+    def changed(self, model: Model, query: Query) -> Model:
         if query.dropped and model.export_to_proto().general_constraint:
             raise Skip("indicator constraints cannot be traced")
         copy = model.clone()
@@ -122,8 +133,11 @@ class MipFormulation(Formulation):
         for index, (low, high) in query.domains.items():
             copy.helper.set_var_lower_bound(index, low)
             copy.helper.set_var_upper_bound(index, high)
+        return copy
+
+    def ask(self, model: Model, query: Query, budget: Budget) -> Response:
         within = budget.within(_BRIEF_SEARCH) if query.costs else budget
-        return ScipSearch(copy, query.goal, within, {}).solve(Progress())
+        return ScipSearch(self.changed(model, query), query.goal, within, {}).solve(Progress())
 
     def examine(
         self, model: Model, sense: int, budget: Budget, solvable: bool
