@@ -248,4 +248,5 @@ def test_a_study_reads_files_as_the_commands_do(cli, write, caplog):
 def test_help_ends_with_examples_whose_flags_it_lists(command, cli):
     flags, examples = cli(command, "--help").stdout.split("Examples:")
     assert f"solvetwice {command} " in examples
-    assert all(word in flags for word in examples.split() if word.startswith("-"))
+    words = [word for line in examples.splitlines() for word in line.partition(" -- ")[0].split()]
+    assert all(word in flags for word in words if word.startswith("-"))

@@ -27,7 +27,19 @@ class Own(Problem):
     def check(self, witness):
         return 0
 """
+SCRIPT = """
+from ortools.sat.python.cp_model import CpModel
+
+def loose(top=3):
+    (model := CpModel()).minimize(model.new_int_var(0, top, "x"))
+    return model
+
+def tight(top=3):
+    return loose(top // 2)
+"""
 FILES = {
+    "script.py": SCRIPT,
+    "top.json": '{"top": 3}',
     "one.txt": "1 0\n",
     "row.txt": ".....\n",
     "cut.txt": "2 1\n1 2\n",
@@ -42,6 +54,7 @@ FILES = {
 READERS = "check solve count verify export"
 ONE = "domination one.txt"
 WRONG = "domination row.txt --exec 'echo 9' --exec-format picture"
+EDIT = "script.py:loose script.py:tight"
 TINY = "domination --random 2"
 
 # The commands, their arguments, a flag, and what is seen only with that flag.
@@ -104,6 +117,12 @@ OBEYED = [
     ("generate", "domination", "--out d", "file d/planted"),
     ("generate", "domination", "--json", '"version"'),
     ("generate", "cut --count 2 --size 2", "--judge", "out: 2 2"),
+    ("diff", EDIT, "--prunes", "keeps the optimum"),
+    ("diff", EDIT, "--json", '"relation": "subset"'),
+    ("diff", EDIT, "--time-limit 7", "seconds=7.0"),
+    ("diff", EDIT, "--memory-limit 2GB", "memory_mb=2048"),
+    ("diff", EDIT, "--workers 2", "workers=2"),
+    ("diff", EDIT, "--seed 5", "seed=5"),
     ("methods", "cut", "--json", '{"problem"'),
     ("audit", "tiling --boards 1", "--json", '"rates"'),
     ("audit", "tiling --boards 1", "--seed 5", "seed=5"),
@@ -128,6 +147,8 @@ REFUSED = [
     ("generate", "domination --judge", "--rule total, --json, --force"),
     ("generate", "own.py:Own", "--size 1000000000, --judge, --rule total"),
     ("audit", "tiling --boards 1", "--boards 2"),
+    ("diff", EDIT, "--search-time 1, --time-limit 0, --workers 0, --seed 1 --seed 2"),
+    ("diff", f"{EDIT} top.json", "--search-time 0, --search-time nan"),
     (READERS, f"{ONE} --distance 2", "--option distance=3, --distance 3"),
     (READERS, f"{ONE} --option distance=2", "--option distance=3"),
     (READERS, f"{ONE} --piece king", "--option piece=rook, --piece rook"),
@@ -137,7 +158,7 @@ REFUSED = [
     ("check solve count", ONE, "-m cpsat.cover[symmetry=on,symmetry=off]"),
 ]
 # Flags whose effect has a test of its own: in test_output.py, and below.
-ELSEWHERE = {("generate", "--force"), ("audit", "--boards")}
+ELSEWHERE = {("generate", "--force"), ("audit", "--boards"), ("diff", "--search-time")}
 
 
 @pytest.fixture
@@ -175,7 +196,7 @@ def test_every_flag_has_a_row():
     rows = {(name, flag.split()[0]) for names, _, flag, _ in OBEYED for name in names.split()}
     flags = {
         (name, flag.opts[0])
-        for name in [*READERS.split(), "generate", "methods", "audit"]
+        for name in [*READERS.split(), "generate", "methods", "audit", "diff"]
         for flag in get_command(app).commands[name].params
         if flag.param_type_name == "option"
     }
@@ -202,6 +223,11 @@ def test_a_flag_is_refused(seen, commands, arguments, flags):
 def test_the_audit_tries_so_many_boards(cli):
     rates = json.loads(cli("audit", "tiling", "--boards", 2, "--json").stdout)["rates"]
     assert {rate["boards"] for rate in rates} == {2}
+
+
+def test_diff_searches_for_so_long(seen):
+    shown, status = seen(f"diff {EDIT} top.json --prunes --search-time 1e-9")
+    assert status == 0 and "on 0 other sets of data" in shown
 
 
 def test_an_own_problem_has_large_instances_and_no_audit(cli, write):
