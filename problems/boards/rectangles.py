@@ -66,11 +66,6 @@ def moved(cells: frozenset[Cell], kept_rows: Kept, kept_columns: Kept) -> list[C
     return [(row_at[r], column_at[c]) for r, c in cells if r in row_at and c in column_at]
 
 
-def picture_text(rows: int, columns: int, marked: frozenset[Cell]) -> str:
-    lines = ("".join(".#"[(r, c) in marked] for c in range(columns)) for r in range(rows))
-    return "\n".join(lines) + "\n"
-
-
 def sides_of(instance: object) -> tuple[int, ...]:
     """The rows and columns of a board; none for a graph, or for a user's own problem."""
     return (instance.shape or ()) if hasattr(instance, "search_space") else ()  # type: ignore[attr-defined]

@@ -56,7 +56,7 @@ def _read_judge(cls: type[CutBoard], source: Source) -> list[CutBoard]:
         require_at_most(width * height, MAX_CELLS, "cells")
     require_few_cells(source, MAX_CELLS)
     body = list(lines)
-    widths = {len(fields(line)) for line in body}
+    widths = {len(fields(line.text)) for line in body}
     if width != height and len(body) == width and widths == {height}:
         raise source.error(
             header.number,

@@ -31,7 +31,7 @@ def _is_judge_file_with_one_fault(source: Source) -> bool:
     Such a file is also an edge list, and must not pass for one because of a slip.
     """
     lines = list(below_title(source.head))
-    rows = [fields(line) for line in lines]
+    rows = [fields(line.text) for line in lines]
     if not rows or len(rows[0]) != 2 or max(map(len, rows)) > 2:
         return False
     top = source.head.lines[0]

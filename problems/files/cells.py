@@ -47,7 +47,7 @@ def whole_number(cell: str) -> int:
     if cell.isascii() and cell.isdigit():
         return int(cell)
     if not is_number(cell):
-        raise InputError(f"expected a number, found {brief(cell) if cell else 'an empty cell'}")
+        raise InputError(f"expected a number, found {shown(cell)}")
     if re.fullmatch(r"[+-]?[1-9][0-9]{0,2}[.,]000", cell) or re.fullmatch(r".+,[0-9]{3}", cell):
         raise InputError(f"{cell!r} may hold a decimal or a thousands mark; write plain digits")
     exact = Decimal(cell.replace(",", "."))
@@ -58,6 +58,15 @@ def whole_number(cell: str) -> int:
 
 def counts_from(first: int, cells: list[str]) -> bool:
     return all(cell == str(number) for number, cell in enumerate(cells, start=first))
+
+
+def counts_up(cells: list[str]) -> bool:
+    """As the labels that pandas and R make up do."""
+    return counts_from(0, cells) or counts_from(1, cells)
+
+
+def shown(cell: str) -> str:
+    return brief(cell) if cell else "an empty cell"
 
 
 def separator_in(source: Source, lines: Iterable[Line]) -> str | None:
@@ -116,9 +125,9 @@ def without_indent(rows: list[Row], body: list[Row]) -> list[Row]:
     return [Row(row.line, row.cells[indent:]) for row in rows if row.cells[indent:]]
 
 
-def fields(line: Line) -> list[str]:
+def fields(line: str) -> list[str]:
     """The entries of a line whose places are fixed, whatever parts them."""
-    text = line.text.replace('"', " ")
+    text = line.replace('"', " ")
     if ";" in text:
         return text.replace(";", " ").split()
     if "," in text and not re.search(r"\d\s+[-\d]", text):  # beside blanks, it is inside a number
@@ -140,9 +149,8 @@ def below_title(source: Source) -> Iterator[Line]:
 
 def numbers(source: Source, line: Line, count: int, what: str) -> list[int]:
     """The line as exactly `count` whole numbers."""
-    found = fields(line)
     try:
-        values = [whole_number(cell) for cell in found]
+        values = list(map(whole_number, fields(line.text)))
     except InputError as error:
         raise source.error(line.number, str(error)) from None
     if len(values) != count:

@@ -5,9 +5,8 @@ from collections.abc import Callable
 from typing import Any
 
 from problems.arguments import Cell
-from problems.boards.rectangles import picture_text
 from problems.errors import InputError, brief
-from problems.files.cells import below_title, fields
+from problems.files.cells import below_title, fields, shown
 from problems.files.formats import Format
 from problems.files.grid import read_grid, require_rectangle
 from problems.files.source import Source
@@ -23,8 +22,9 @@ def picture_format(marked: Callable[[Any], frozenset[Cell]]) -> Format:
     def write(board: Any) -> str | None:
         if not board.shape or board.features:
             return None
-        rows, columns = board.shape
-        return picture_text(rows, columns, marked(board))
+        (rows, columns), cells = board.shape, marked(board)
+        lines = (("#" if (r, c) in cells else "." for c in range(columns)) for r in range(rows))
+        return "".join("".join(line) + "\n" for line in lines)
 
     return Format("picture", "a picture", _read, write=write, is_offered=True, owns=_has_marks)
 
@@ -32,7 +32,7 @@ def picture_format(marked: Callable[[Any], frozenset[Cell]]) -> Format:
 def _has_marks(source: Source) -> bool:
     """Whether it ends with a row of marks, or one of its first two rows has a dot for a cell."""
     lines = list(below_title(source.head))
-    cells = (cell for line in lines[:2] for cell in fields(line))
+    cells = (cell for line in lines[:2] for cell in fields(line.text))
     ends_with_marks = any(not line.text.strip('.#,;"\t ') for line in lines[-1:])
     return ends_with_marks or any(re.fullmatch(r"[.#]*\.\D*", cell) for cell in cells)
 
@@ -43,10 +43,10 @@ def _read(problem: Any, source: Source) -> list[Any]:
     if source.text.count(".") + source.text.count("#") > MAX_CELLS + 2**10:
         raise source.error(1, f"too many cells: the limit is {MAX_CELLS:,}")
     drawn = {}
-    for line, cells, _ in read_grid(source, _is_marks):
+    for line, cells, _ in read_grid(source, _MARKS.fullmatch):
         for cell in cells:
-            if not _is_marks(cell):
-                raise source.error(line, _STRAY.format(brief(cell) if cell else "an empty cell"))
+            if not _MARKS.fullmatch(cell):
+                raise source.error(line, _STRAY.format(shown(cell)))
         drawn[line] = "".join(cells).replace(" ", "")
     require_rectangle(source, {line: len(marks) for line, marks in drawn.items()})
     first, width = min(drawn), len(drawn[min(drawn)])
@@ -59,10 +59,6 @@ def _read(problem: Any, source: Source) -> list[Any]:
     rows = enumerate(drawn.values())
     marked = [(r, mark.start()) for r, marks in rows for mark in re.finditer("#", marks)]
     return [problem.from_grid(len(drawn), width, marked)]
-
-
-def _is_marks(cell: str) -> bool:
-    return _MARKS.fullmatch(cell) is not None
 
 
 def _refuse_gaps(source: Source) -> None:

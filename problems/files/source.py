@@ -42,6 +42,13 @@ class Line(NamedTuple):
     text: str
 
 
+def lines_of(chunk: Line, comments: tuple[str, ...]) -> Iterator[Line]:
+    for number, text in enumerate(chunk.text.split("\n"), start=chunk.number):
+        plain = text if text.isascii() else text.translate(_PLAIN)
+        if _CONTENT.match(plain) and not plain.lstrip().startswith(comments):
+            yield Line(number, plain)
+
+
 @dataclass(frozen=True)
 class ReadOptions:
     """How the user asks for files to be read; see `read`."""
@@ -63,14 +70,12 @@ class ReadOptions:
     @property
     def flags(self) -> dict[str, str]:
         """The flag of each option that is set and that only some formats take."""
-        header = {True: "--header", False: "--no-header", None: ""}[self.header]
-        weight = "" if self.weight is None else "--weight"
-        flags = {
-            "weight": weight,
-            "directed": "--directed" if self.directed else "",
-            "header": header,
-        }
-        return {option: flag for option, flag in flags.items() if flag}
+        flags = {"weight": "--weight"} if self.weight is not None else {}
+        if self.directed:
+            flags["directed"] = "--directed"
+        if self.header is not None:
+            flags["header"] = "--header" if self.header else "--no-header"
+        return flags
 
 
 @dataclass(frozen=True)
@@ -97,19 +102,20 @@ class Source:
         """The lines that hold anything, with plain digits, signs and spaces."""
         return list(self.scan())
 
-    def scan(self) -> Iterator[Line]:
-        """The same lines one at a time, so that a header can be refused before the rest is read."""
+    def scan(self, comments: tuple[str, ...] = ()) -> Iterator[Line]:
+        """The same one at a time, without those that start with one of these marks."""
+        for chunk in self.chunks():
+            yield from lines_of(chunk, comments)
+
+    def chunks(self) -> Iterator[Line]:
+        """Runs of whole lines, so that a header can be refused before the rest is read."""
         self.require_modest_lines()
         start, number = 0, 1
         while start <= len(self.text):
             end = self.text.find("\n", start + _CHUNK)
-            end = len(self.text) if end < 0 else end
-            for text in self.text[start:end].split("\n"):
-                plain = text if text.isascii() else text.translate(_PLAIN)
-                if _CONTENT.match(plain):
-                    yield Line(number, plain)
-                number += 1
-            start = end + 1
+            text = self.text[start:] if end < 0 else self.text[start:end]
+            yield Line(number, text)
+            start, number = start + len(text) + 1, number + text.count("\n") + 1
 
     def require_modest_lines(self) -> None:
         with self.at(1):

@@ -19,7 +19,7 @@ from problems.tiling.pieces import L_TROMINO, Piece
 def _read_judge(cls: type[TilingBoard], source: Source) -> list[TilingBoard]:
     lines = below_title(source)
     header = next(lines, Line(1, ""))
-    first = fields(header)
+    first = fields(header.text)
     if len(first) == 3:
         header, place = Line(header.number, first[0]), Line(header.number, " ".join(first[1:]))
     else:

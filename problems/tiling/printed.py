@@ -42,7 +42,7 @@ class TilingJudge(Judge):
         return None if witness is None else (" ".join(map(str, row.tolist())) for row in witness)
 
     def witness(self, board: TilingBoard, source: Source) -> list[list[int]]:
-        width = len(fields(source.lines[0])) if source.lines else 0
+        width = len(fields(source.lines[0].text)) if source.lines else 0
         return [numbers(source, line, width, f"{width} labels") for line in source.lines]
 
 

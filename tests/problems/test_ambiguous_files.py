@@ -95,6 +95,7 @@ def test_no_edge_list_is_read_as_another_graph():
             "Author-Paper Author1-Paper1",
         ),
         ("a.edges", "dan eve\nann bob\n", "ann-bob", "dan-eve ann-bob"),
+        ("a.csv", "hub,x\n1,2\n2,3\n", "1-2 2-3", "hub-x 1-2 2-3"),
         ("a.edges", "Graph 1\n1 2\n2 3\n", "1-2 2-3", "Graph-1 1-2 2-3"),
         ("a.edges", "5 4\n5 1\n4 3\n3 2\n2 1\n", "5-1 4-3 3-2 2-1", "5-4 5-1 4-3 3-2 2-1"),
         ("a.csv", "5,4\n5,1\n4,3\n3,2\n2,1\n", "5-1 4-3 3-2 2-1", "5-4 5-1 4-3 3-2 2-1"),

@@ -161,7 +161,7 @@ NESTED = (
     [
         ("a.edges", "node_1,node_2\n0,1\n1,2\n", "0-1-2"),
         ("a.edges", "1 2 # a road\n2 3 #another\n", "1-2-3"),
-        ("a.edges", "Roads of 2024\n\nfirst second\n1 2\n2 3\n", "1-2-3"),
+        ("a.edges", "Roads of 2024\n\nuser1 user2\n1 2\n2 3\n", "1-2-3"),
         ("a.edges", "Who knows whom\n\nann bob\nbob cy\n", "ann-bob-cy"),
         ("a.edges", "3 3 3\n1 2 0.5\n2 3 0,5\n1 3 1\n", "1-2-3-1"),
         ("a.edges", "99999 1e+05\n1e+05 1\n", "99999-100000-1"),
@@ -270,6 +270,8 @@ def test_a_forced_format_refuses_another_and_names_it(write, name, text):
     ("problem", "name", "text", "words"),
     [
         (Domination, "a.txt", "0 1 1\n0 0 1\n0 0 0\n", "give --format matrix"),
+        (Domination, "a.txt", MATRIX + "a b c\n", "labels go above it"),
+        (Domination, "a.csv", "a,b,c,\n0,1,0,a\n1,0,1,b\n0,1,0,c\n", "labels go above it"),
         (Domination, "a.csv", "row,column\n1,2\n2,3\n", "an edge's ends"),
         (Domination, "a.edges", "e 1 2\ne 2 3\n", "DIMACS's `p edge N M`"),
         (Domination, "a.adjlist", "source,target,weight\na,b,1\n", "give --format edges"),

@@ -9,7 +9,8 @@ import pytest
 
 from problems import Domination, InputError, InvalidWitness, Tiling, generate, read
 from problems.domination import checker
-from problems.files.graphs import bulk
+from problems.files import source
+from problems.files.graphs import rows
 from solvetwice import solve
 
 
@@ -39,6 +40,7 @@ def test_one_stranger_in_a_long_witness_is_seen(stranger):
 EDGES = [(u + 1, v + 1) for u, v in nx.gnm_random_graph(40, 90, seed=1).edges]
 FILES = {
     "a.gr": ("c hello\np ds 45 90\n", "{} {}"),
+    "spaced.gr": ("p ds 45 90\n", "c 1 2\n\n {}  {} "),
     "a.col": ("p edge 40 90\nn 3 7\n", "e {} {}"),
     "a.edges": ("", "{} {}"),
     "counts.edges": ("40 90\n", "{} {}"),
@@ -63,7 +65,8 @@ def test_reading_in_bulk_changes_nothing(name, last, write, monkeypatch, caplog)
             return str(error)
 
     plainly = outcome()
-    monkeypatch.setattr(bulk, "_TOP_CHARACTERS", 150)
+    monkeypatch.setattr(rows, "_TOP_CHARACTERS", 150)
+    monkeypatch.setattr(source, "_CHUNK", 40)
     assert outcome() == plainly
 
 

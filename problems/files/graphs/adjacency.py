@@ -9,8 +9,8 @@ from itertools import islice
 
 from problems.boards.graph import Network
 from problems.errors import InputError, brief
-from problems.files.cells import Row, is_number, is_title, require_few_cells, whole_number
-from problems.files.graphs.columns import standard_ends
+from problems.files.cells import Row, is_number, is_title, require_few_cells, shown, whole_number
+from problems.files.graphs.first_line import standard_ends
 from problems.files.graphs.graph_file import EDGE_DATA_IGNORED, GraphFile, node_number, nodes_named
 from problems.files.graphs.matrices import is_symmetric
 from problems.files.graphs.rows import comments, is_directed, rows_of
@@ -46,10 +46,7 @@ def read(source: Source) -> list[GraphFile]:
 def _lists(source: Source) -> list[Row]:
     """Each node, followed by its neighbours."""
     text = _COLON.sub(lambda line: line[1] + " " + re.sub(r"[,\[\]]", " ", line[2]), source.text)
-    plain = source if text == source.text else replace(source, text=text)
-    rows = rows_of(plain)
-    if not rows:
-        raise InputError("there is no node in this file")
+    rows = rows_of(source if text == source.text else replace(source, text=text), "node")
     is_edgeless = opens(source) and all(row.cells[1:] == ["0"] for row in rows)
     if "multi" in source.suffix or is_edgeless or any(row.had_dict for row in rows):
         return _from_several_lines(source, rows)
@@ -67,8 +64,7 @@ def _lists(source: Source) -> list[Row]:
     for line, cells, _ in rows:
         for cell in cells:
             if not cell or (is_numbered and not cell.isdigit() and _is_odd_number(cell)):
-                found = brief(cell) if cell else "an empty cell"
-                raise source.error(line, f"expected a node, found {found}")
+                raise source.error(line, f"expected a node, found {shown(cell)}")
     return rows
 
 

@@ -8,16 +8,11 @@ import numpy as np
 
 from problems.boards.graph import Ends, Network, Node
 from problems.errors import InputError, brief, counted, listing
-from problems.files.cells import Row, counts_from, is_gap, is_number, split
-from problems.files.graphs import bulk, columns, first_line
-from problems.files.graphs.first_line import Counts, Layout
-from problems.files.graphs.graph_file import (
-    EDGE_DATA_IGNORED,
-    GraphFile,
-    nodes_named,
-    require_size,
-)
-from problems.files.graphs.rows import comments, is_directed, marker, rows_of, separator_of
+from problems.files.cells import Row, counts_from, counts_up, is_gap, is_number, split
+from problems.files.graphs import first_line
+from problems.files.graphs.first_line import Columns, Counts, Layout, ends_of, standard_ends
+from problems.files.graphs.graph_file import EDGE_DATA_IGNORED, GraphFile, nodes_named, require_size
+from problems.files.graphs.rows import comments, is_directed, marker, parted, rows_of, separator_of
 from problems.files.source import AmbiguousFile, Source
 
 # An empty cell, an arrow, half of a printed pair, or a spreadsheet's error.
@@ -31,18 +26,16 @@ def opens(source: Source) -> bool:
     if marker(source) or first_line.commented_counts(source):
         return True
     with suppress(InputError):
-        if rows := rows_of(source.head):
-            is_marked = rows[0].had_dict or first_line.commented_header(source, rows[0])
-            return bool(is_marked) or first_line.header_place(rows) is not None
+        rows = rows_of(source.head, "edge")
+        is_marked = rows[0].had_dict or first_line.commented_header(source, rows[0])
+        return bool(is_marked) or first_line.header_place(rows) is not None
     return False
 
 
 def read(source: Source) -> list[GraphFile]:
     """A line is an edge, or one name for a lone node."""
-    top, pairs = bulk.parted(source, "", separator_of(source), is_allowed=marker(source) != "bip")
-    if not (rows := rows_of(top)):
-        raise InputError("there is no edge in this file")
-    layouts = first_line.layouts(source, rows, len(pairs))
+    top, pairs = parted(source)
+    layouts = first_line.layouts(source, rows_of(top, "edge"), len(pairs))
     readings, networks = {}, []
     for flag, layout in zip(["--header", "--no-header"], layouts, strict=False):
         try:
@@ -52,10 +45,9 @@ def read(source: Source) -> list[GraphFile]:
                 raise
             readings[flag] = f"{layout.meaning}, which is an error: {error}"
         else:
-            nodes, edges = counted(len(graph), "node"), counted(len(graph.ends), "edge")
-            readings[flag] = (
-                f"{layout.meaning}, which gives {nodes} ({listing(graph.nodes, 4)}) and {edges}"
-            )
+            nodes = f"{counted(len(graph), 'node')} ({listing(graph.nodes, 4)})"
+            edges = counted(len(graph.ends), "edge")
+            readings[flag] = f"{layout.meaning}, which gives {nodes} and {edges}"
     if layouts[1:] and not (networks[1:] and _are_equal(*networks)):
         raise AmbiguousFile(f"{source.name}: the top of this edge list", readings)
     return [GraphFile(networks[0])]
@@ -69,14 +61,14 @@ def _are_equal(first: Network, second: Network) -> bool:
 def _network(source: Source, layout: Layout, pairs: Ends) -> Network:
     """`pairs` are the plain numbered edges below the layout's rows."""
     header, rows = layout.header, _with_hashtags(source, layout)
-    if header and columns.standard_ends(header):
+    if header and standard_ends(header):
         rows = [row for row in rows if row.cells != header]  # as where two files were joined
     if not rows:
         raise InputError("there is no edge in this file")
     with source.at(max(1, rows[0].line - 1)):
         header = _with_row_labels(source, header, rows)
-        ends = columns.ends_of(header, rows) if header else (0, 1)
-    if len(header) > 2 and not columns.standard_ends(header):
+        ends = ends_of(header, rows) if header else (0, 1)
+    if len(header) > 2 and not standard_ends(header):
         source.remark(f"edges run from column {ends[0] + 1} to column {ends[1] + 1}")
     if len(pairs) and max(ends) > 1:
         raise source.error(rows[-1].line + 1, f"expected the {len(header)} columns of the header")
@@ -117,7 +109,7 @@ def _with_row_labels(source: Source, header: list[str], rows: list[Row]) -> list
         text = next(line.text for line in source.scan() if line.number == rows[0].line)
         is_from_r = re.match(r'\s*"\d+"', text) and len(set(side)) == len(rows)
         is_short = all(len(row.cells) == len(header) + 1 for row in rows)
-        is_labelled = is_short and (is_from_r or counts_from(0, side) or counts_from(1, side))
+        is_labelled = is_short and (is_from_r or counts_up(side))
         return ["", *header] if is_labelled else header
     if separator_of(source) and counts_from(0, side) and all(row.cells[2:] for row in rows):
         if not any(is_number(cell) for row in rows for cell in row.cells[1:3]):
@@ -128,9 +120,7 @@ def _with_row_labels(source: Source, header: list[str], rows: list[Row]) -> list
     return []
 
 
-def _names(
-    source: Source, header: list[str], rows: list[Row], ends: columns.Ends
-) -> list[list[str]]:
+def _names(source: Source, header: list[str], rows: list[Row], ends: Columns) -> list[list[str]]:
     """The one or two names in each row."""
     separator, named = separator_of(source), []
     usual = len(header) or min((len(row.cells) for row in rows if row.cells[1:]), default=2)

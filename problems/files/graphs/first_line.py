@@ -1,4 +1,4 @@
-"""What stands above the first edge of an edge list: titles, a header or counts.
+"""The top of an edge list: titles, counts, or a header that names its ends.
 
 Nothing is decided by likelihood. A line that can be two of these things is for the user to name.
 """
@@ -6,8 +6,8 @@ Nothing is decided by likelihood. A line that can be two of these things is for 
 import re
 from typing import NamedTuple
 
-from problems.files.cells import Row, is_gap, is_number
-from problems.files.graphs.columns import named_ends, standard_ends
+from problems.errors import InputError, listing
+from problems.files.cells import Row, counts_up, is_gap, is_number
 from problems.files.graphs.rows import comments, marker
 from problems.files.source import Source
 
@@ -16,6 +16,27 @@ _SNAP_COUNTS = re.compile(r"#\s*nodes:\s*(\d{1,20})\W+edges:\s*(\d{1,20})", re.I
 _KONECT_COUNTS = re.compile(r"%\s*(\d{1,20})\s+(\d{1,20})\s+(\d{1,20})")
 _MADE_UP_NAMES = re.compile(r"u v|i j|V1 V2|(?i:(node|vertex)_?1 (node|vertex)_?2)")
 _COUNTS = re.compile(r"(?:(\d+) (?=\1 ))?(\d{1,19})(?: (\d{1,19}))?")  # `n`, `n m` or `n n m`
+# Words in the names of the tail's and the head's column. The first two can mean nothing else.
+_NAMES = (
+    ("source|src", "target|tgt|trg|dst|dest|destination|sink"),
+    ("from", "to"),
+    ("u", "v"),
+    ("i", "j"),
+    ("start|origin", "end|dest|destination"),
+    ("tail", "head"),
+    ("parent", "child"),
+    ("sender", "receiver|recipient"),
+    ("follower", "followee|followed|following"),
+    ("citing", "cited"),
+)
+_DATUM = re.compile(
+    r"|unnamed: \d+|id|index|key|edge.?id|label|type|kind|relation|interaction|sign|colou?r|w|"
+    r"weights?|value|cost|length|dist(ance)?|capacity|count|score|rating|year|date|time.*|"
+    r"rows?|col(umn)?s?",
+    re.I,
+)
+
+Columns = tuple[int, int]  # of the tail and the head
 
 
 class Counts(NamedTuple):
@@ -58,21 +79,17 @@ def layouts(source: Source, rows: list[Row], more: int) -> list[Layout]:
             raise source.error(first.line, "with --header these are counts, but the rest differs")
         is_exact = names[:1] == [str(len({cell for row in below for cell in row.cells[:2]}))]
         is_narrow = all(len(row.cells) != len(names) for row in below)
-        must = (
-            may and bool(names and below) and (is_narrow or (is_exact and not _has_numbers(below)))
-        )
-    elif must and len(names) == 2 and not named_ends(names):
-        titled = _counted(below)  # the words may be a title, and not a header
-        if titled and _fits(titled, more):
-            as_data, may, must = titled, True, False
+        is_no_edge = is_narrow or (is_exact and not _has_numbers(below))
+        must = may and bool(names and below) and is_no_edge
+    is_marked = first.had_dict or stated or marker(source)
+    is_doubtful = may and not must and (below or first.cells[2:]) and not is_marked
+    is_two_words = len(names) == 2 and not any(map(is_number, names))
+    if must and is_two_words and not named_ends(names):
+        titled = _counted(below)  # the words are a header, an edge, or a title above counts
+        as_data, is_doubtful = titled if titled and _fits(titled, more) else as_data, True
     if source.options.header is not None:
         return [as_header if source.options.header else as_data]
-    if must:
-        return [as_header]
-    is_doubtful = (
-        may and (below or first.cells[2:]) and not (first.had_dict or stated or marker(source))
-    )
-    return [as_header, as_data] if is_doubtful else [as_data]
+    return [as_header, as_data] if is_doubtful else [as_header if must else as_data]
 
 
 def header_place(rows: list[Row]) -> int | None:
@@ -190,3 +207,49 @@ def _is_cut_short(layout: Layout, more: int) -> bool:
     names = (cell for row in layout.rows for cell in row.cells[:2])
     are_within = all(_COUNTS.fullmatch(name) and int(name.split()[0]) <= nodes for name in names)
     return are_within and (edges or 0) > max(more + len(layout.rows), nodes)
+
+
+def standard_ends(header: list[str]) -> Columns | None:
+    """The columns of a header with `source` and `target`, or with `from` and `to`."""
+    return _with_words(header, _NAMES[:2])
+
+
+def named_ends(header: list[str]) -> Columns | None:
+    """The same for other usual names, and for twins such as `user1` and `user2`."""
+    stems = [re.sub(r"[012AB]$|_[ab]$", "#", name) for name in header[:100]]
+    twins = [i for i, stem in enumerate(stems) if stem[1:].endswith("#") and stems.count(stem) == 2]
+    return _with_words(header, _NAMES) or ((twins[0], twins[1]) if len(twins) == 2 else None)
+
+
+def ends_of(header: list[str], rows: list[Row]) -> Columns:
+    """Those named as ends, or the two with names in common, or the first two not named as data."""
+    if ends := named_ends(header):
+        return ends
+    others = [i for i, name in enumerate(header) if not _DATUM.fullmatch(name)]
+    cells = {i: [cell for row in rows for cell in row.cells[i : i + 1]] for i in others[:100]}
+    words = {i: {cell for cell in cells[i] if cell and not is_number(cell)} for i in cells}
+    sharing = [i for i in words if any(words[i] & words[j] for j in words if j != i)]
+    if len(sharing) == 2:
+        return sharing[0], sharing[1]
+    may_be_index = others[2:] and counts_up(cells[others[0]])
+    if others[1:] and not sharing and not may_be_index:
+        return others[0], others[1]
+    if len(header) == 2 and others:
+        return 0, 1
+    raise InputError(f"which of {listing(header)} are an edge's ends? Name them source and target")
+
+
+def _with_words(header: list[str], names: tuple[tuple[str, str], ...]) -> Columns | None:
+    words = [re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+", name[:80]) for name in header[:100]]
+
+    def column(choices: str) -> int | None:
+        """Of those with one of these words, the one with the fewest others."""
+        wanted = set(choices.split("|"))
+        found = [i for i, each in enumerate(words) if wanted & set(map(str.lower, each))]
+        return min(found, key=lambda i: len(words[i]), default=None)
+
+    for tails, heads in names:
+        tail, head = column(tails), column(heads)
+        if tail is not None and head is not None and tail != head:
+            return tail, head
+    return None

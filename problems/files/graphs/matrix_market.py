@@ -38,7 +38,7 @@ def read(source: Source) -> list[GraphFile]:
         )
     layout, field, symmetry = banner.groups()
     indices = 2 if layout == "coordinate" else 0
-    lines = (line for line in source.scan() if not line.text.lstrip().startswith("%"))
+    lines = source.scan(("%",))
     header = next(lines, Line(source.end, ""))
     size, columns, *entries = numbers(source, header, 3 if indices else 2, "the size of the matrix")
     triangle = size * (size - 1) // 2
@@ -72,6 +72,5 @@ def read(source: Source) -> list[GraphFile]:
     if (matrix.data[kept] != 1).any():
         source.remark(EDGE_DATA_IGNORED)
     places = set(zip(matrix.row[kept].tolist(), matrix.col[kept].tolist(), strict=True))
-    return [
-        GraphFile(network_of_entries(source, range(1, size + 1), places, symmetry == "general"))
-    ]
+    network = network_of_entries(source, range(1, size + 1), places, symmetry == "general")
+    return [GraphFile(network)]

@@ -1,31 +1,27 @@
 """METIS: `n m [fmt [ncon]]`, then a line of neighbours for each vertex. networkx has no reader."""
 
 import re
+from bisect import bisect
 
 from problems.boards.graph import Network
 from problems.errors import InputError, brief
 from problems.files.cells import numbers, require_few_cells
-from problems.files.graphs.graph_file import (
-    EDGE_DATA_IGNORED,
-    Arc,
-    GraphFile,
-    position,
-    require_size,
-)
+from problems.files.graphs.graph_file import EDGE_DATA_IGNORED, GraphFile, position, require_size
 from problems.files.limits import MAX_VALUES
 from problems.files.source import Line, Source
 
+_COMMENTS = ("%", "#")
 _HEADER = re.compile(r"\s*(\d{1,20})\s+(\d{1,20})(?:\s+([01]{1,3})(?:\s+(\d{1,3}))?)?\s*")
 
 
 def read(source: Source) -> list[GraphFile]:
-    first = next((line for line in source.scan() if not _is_comment(line)), Line(1, ""))
+    first = next(source.scan(_COMMENTS), Line(1, ""))
     header = _HEADER.fullmatch(first.text)
     if not header:
         expected = "expected the METIS header `n m [fmt [ncon]]`"
         raise source.error(first.number, f"{expected}, found {brief(first.text)}")
     size, promised = int(header[1]), int(header[2])
-    widths = {len(line.text.split()) for line in _content(source.head)}
+    widths = {len(line.text.split()) for line in source.head.scan(_COMMENTS)}
     if source.is_unmarked and (widths == {2} or not 0 < promised <= len(source.text)):
         raise InputError("nothing sets this apart from an edge list")
     with source.at(first.number):
@@ -33,9 +29,9 @@ def read(source: Source) -> list[GraphFile]:
     has_size, has_weights, has_edge_weights = map(int, (header[3] or "").zfill(3))
     weight_count = max(1, int(header[4] or 1)) if has_weights else 0
     names = ["weight"] if weight_count == 1 else [f"weight{i + 1}" for i in range(weight_count)]
-    names = ["size"] * has_size + names
+    names = ["size", *names] if has_size else names
     attributes: dict[str, dict[int, int]] = {name: {} for name in names}
-    arcs: dict[Arc, int] = {}  # with the line of each
+    arcs: dict[tuple[int, int], int] = {}  # with the line of each
     require_few_cells(source, MAX_VALUES)
     for vertex, line in _vertex_lines(source, size).items():
         values = numbers(source, line, len(line.text.split()), "whole numbers")
@@ -47,7 +43,10 @@ def read(source: Source) -> list[GraphFile]:
                 arcs[position(vertex, size), position(other, size)] = line.number
         for name, value in zip(names, values, strict=False):
             attributes[name][vertex] = value
-    _require_symmetry(source, arcs)
+    for (u, v), number in arcs.items():
+        if (v, u) not in arcs:
+            cause = f"vertex {u + 1} lists {v + 1}, but {v + 1} does not list {u + 1}"
+            raise source.error(number, cause)
     network = Network.build(range(1, size + 1), arcs)
     if promised not in (len(network.ends), len(arcs) - len(network.ends)):  # loops may count
         found = len(network.ends)
@@ -59,30 +58,12 @@ def read(source: Source) -> list[GraphFile]:
 
 def _vertex_lines(source: Source, size: int) -> dict[int, Line]:
     """A blank line is a lone vertex, unless there are enough lines without the blank ones."""
-    header, *lines = _content(source)
+    header, *lines = source.scan(_COMMENTS)
     if len(lines) == size:
         return dict(enumerate(lines, start=1))
-    by_vertex, comments = {}, 0
-    for line in source.lines:
-        if line.number > header.number and _is_comment(line):
-            comments += 1
-        elif line.number > header.number:
-            by_vertex[line.number - header.number - comments] = line
+    comments = sorted({line.number for line in source.scan()} - {line.number for line in lines})
+    above = header.number - bisect(comments, header.number)
+    by_vertex = {line.number - above - bisect(comments, line.number): line for line in lines}
     if max(by_vertex, default=0) > size:
         raise source.error(lines[-1].number, f"more lines than the {size} vertices promised")
     return by_vertex
-
-
-def _require_symmetry(source: Source, arcs: dict[Arc, int]) -> None:
-    for (u, v), line in arcs.items():
-        if (v, u) not in arcs:
-            cause = f"vertex {u + 1} lists {v + 1}, but {v + 1} does not list {u + 1}"
-            raise source.error(line, cause)
-
-
-def _content(source: Source) -> list[Line]:
-    return [line for line in source.lines if not _is_comment(line)]
-
-
-def _is_comment(line: Line) -> bool:
-    return line.text.lstrip()[0] in "%#"

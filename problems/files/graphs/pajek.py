@@ -31,9 +31,8 @@ def read(source: Source) -> list[GraphFile]:
     require_few_cells(source, MAX_VALUES)
     vertices, *sections = _sections(source)
     with source.at(vertices.heading.number):
-        size, *first_mode = map(
-            whole_number, vertices.heading.text.partition("%")[0].split()[1:3] or [""]
-        )
+        counts = vertices.heading.text.partition("%")[0].split()[1:3]
+        size, *first_mode = map(whole_number, counts or [""])
         require_size(size)
     described = _vertex_cells(source, vertices, size)
     edges: list[Arc] = []
@@ -60,9 +59,9 @@ def read(source: Source) -> list[GraphFile]:
 
 def _sections(source: Source) -> list[_Section]:
     sections: list[_Section] = []
-    for line in source.scan():
+    for line in source.scan(("%",)):
         word = line.text.split(None, 1)[0].lower()
-        if word.startswith("%") or (word == "*network" and not sections):
+        if word == "*network" and not sections:
             continue
         if not sections and word != "*vertices":
             raise source.error(line.number, f"expected `*Vertices N`, found {brief(line.text)}")
