@@ -10,7 +10,7 @@ from compare.methods.plugins.user_code import is_users_file
 from compare.methods.specs import Spec
 from formulations.analysis.loosening import better_solution
 from formulations.engines.formulation import Formulation
-from problems import Budget, Method, Problem, Result, algorithm
+from problems import Budget, Method, Problem, Result, Skip, algorithm
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -35,10 +35,11 @@ class Loosened(Spec):
 
     def load(self, problem: type[Problem]) -> dict[str, Method]:
         (model, *_), hints = self.model.load(problem).values(), pickle.loads(self.hints)
-        assert isinstance(model, Formulation)
         model = model.configure(**dict(self.model.settings))
 
         def loosened(instance: Problem, budget: Budget) -> Result:
+            if not isinstance(model, Formulation):
+                raise Skip("it does not build one single model")
             witness = better_solution(model, instance, budget, is_users_file, hints, self.thorough)
             return Result("unknown" if witness is None else "feasible", witness=witness)
 

@@ -75,7 +75,8 @@ class TestedMethod:
         def weight(miss: Step, missed: Cost) -> float:
             if missed.size > cost.size:
                 return 0
-            if missed.width > cost.width or missed.forcing < cost.forcing:
+            was_harder = missed.width > cost.width or missed.inflated > cost.inflated
+            if was_harder or missed.forcing < cost.forcing:
                 return 1 / 12
             is_like = miss.lane == step.lane and words_of(miss.instance) <= words_of(step.instance)
             return 1 if is_like and not cost.forcing else 1 / 3
@@ -83,7 +84,7 @@ class TestedMethod:
         return sum(weight(miss, miss.cost) for miss in self.misses if miss.cost) > 0.99
 
     def note(self, step: Step, cost: Cost, run: Run) -> None:
-        if has_hung(run):
+        if has_hung(run) and not cost.inflated:
             self.hangs.append(step)
         elif run.proved:
             self.slowest[cost.size] = max(run.wall, self.slowest.get(cost.size, 0))

@@ -158,7 +158,7 @@ def columns_of(samples: Sequence[Any], is_of_json: bool = False) -> Column:
 class _Inference:
     def __init__(self, data: Sequence[Mapping[str, Any]]) -> None:
         fields = [value for each in data for value in each.values()]
-        self._lengths = {len(value) for value in fields if isinstance(value, _SEQUENCES)}
+        self._lengths = {len(value) for value in fields if _is_sequence(value)}
         self._graphs = [value for value in fields if is_graph(type(value))]
         found = list(leaves(fields))
         self._names = {atom for _, atom in found if isinstance(atom, str)}
@@ -171,7 +171,7 @@ class _Inference:
             return column
         first, hint = values[0], (choices(hint) or [None])[0]
         kind = type(first)
-        if not all(isinstance(v, _SEQUENCES if kind in _SEQUENCES else kind) for v in values):
+        if not all(_is_sequence(v) if kind in _SEQUENCES else isinstance(v, kind) for v in values):
             return column
         if is_graph(kind):
             self._fill_graph(column, values)
@@ -265,6 +265,10 @@ class _Inference:
 
 
 _SEQUENCES = (list, tuple, np.ndarray)
+
+
+def _is_sequence(value: Any) -> bool:
+    return isinstance(value, _SEQUENCES) and getattr(value, "ndim", 1) > 0
 
 
 def _in_order(members: Set[Any]) -> list[Any]:

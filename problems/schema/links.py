@@ -6,7 +6,7 @@ copy of the first sample, and it holds only if the class or the methods then obj
 
 import re
 from collections.abc import Callable, Iterator, Sequence
-from itertools import combinations
+from itertools import chain, combinations
 from typing import Any
 
 from problems.schema.axes import Axis
@@ -31,7 +31,8 @@ class _Links:
         self._trees, self._accepts = trees, accepts
         self._columns = list(root.everything())
         self._values = {c: [c.values(tree) for tree in trees] for c in self._columns}
-        self._atoms = [c for c in self._columns if c.kind == "atom" and any(self._values[c])]
+        atoms = {c: list(chain(*self._values[c])) for c in self._columns if c.kind == "atom"}
+        self._atoms = [c for c, values in atoms.items() if values and all(map(_is_simple, values))]
 
     def axes(self) -> list[Axis]:
         by_length = self._lists_by_length()
@@ -234,5 +235,14 @@ def _is_countable(column: Column) -> bool:
     return any(words.fullmatch(column.step.lower()) for words in (_COUNT, _PLURAL))
 
 
+def _is_simple(value: Any) -> bool:
+    is_tuple = isinstance(value, tuple) and all(map(_is_simple, value))
+    return is_tuple or isinstance(value, str | int | float)
+
+
 def _is_label(value: Any) -> bool:
-    return isinstance(value, str | tuple) or (type(value) is int and value >= 0)
+    return (
+        value >= 0
+        if type(value) is int
+        else _is_simple(value) and not isinstance(value, int | float)
+    )

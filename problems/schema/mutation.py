@@ -6,9 +6,11 @@ things, and take new numbers from those that the instance has already.
 
 import math
 from collections.abc import Callable
+from fractions import Fraction
 from random import Random
 from typing import Any
 
+from problems.limits import MAX_TOTAL
 from problems.schema.axes import Axis
 from problems.schema.columns import Column, Place, Tree, copied
 from problems.schema.structure import Schema
@@ -85,6 +87,9 @@ class Mutator:
         for axis in self._axes:
             if (length := axis.length(tree)) > most:
                 axis.remove(tree, set(rng.sample(range(1, length), length - most)))
+        for column in () if self._axes else self._numbers:  # such as the side of a puzzle
+            for place in (each for each in column.places(tree) if type(each.value) is int):
+                place.put(min(place.value, most))
         for column in self._free_lists:
             for place in column.places(tree):
                 if (length := len(place.value)) > most**2:
@@ -94,10 +99,10 @@ class Mutator:
         """All numbers in proportion, down to so few values that ties and exact fits are common."""
         columns = [self._places(column, tree) for column in self._numbers]
         sizes = sorted(abs(place.value) for places in columns for place in places if place.value)
-        unit = sizes[len(sizes) // 2] / rng.choice([2, 3, 4, 6]) if sizes else 0
+        unit = Fraction(sizes[len(sizes) // 2]) / rng.choice([2, 3, 4, 6]) if sizes else 0
         for place in (place for places in columns for place in places if unit > 1):
             if abs(place.value) > unit:  # or else it may well be of another kind, such as a count
-                self._put(place, round(place.value / unit))
+                self._put(place, round(Fraction(place.value) / unit))
             elif len(sizes) > 1 and rng.random() < 0.7:
                 self._put(place, (place.value > 0) - (place.value < 0))
 
@@ -113,7 +118,8 @@ class Mutator:
             places = self._places(column, tree)
             top = max([2, *(abs(place.value) for place in places)]) * rng.choice([1, 1, 3, 10])
             for place in places if places[1:] else ():
-                self._put(place, math.copysign(round(float(top) ** rng.random()), place.value))
+                size = round(float(min(top, MAX_TOTAL)) ** rng.random())
+                self._put(place, -size if place.value < 0 else size)
 
     def _remove_things(self, tree: Tree, rng: Random) -> None:
         axis = rng.choice(self._axes)

@@ -81,7 +81,7 @@ class Neighbours:
             e for e in self.sure if e not in waived and (not self.is_validated or e.holds(like))
         ]
         instance = self.schema.regular(tree, rng.choice([min, max]), kept)
-        return None if instance is None or tree == like else (tree, instance)
+        return None if instance is None else (tree, instance)
 
 
 def _validates(problem: type) -> bool:

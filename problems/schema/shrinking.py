@@ -7,6 +7,7 @@ the sure regularities of the instance that it comes from, and is one that the cl
 import math
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
+from fractions import Fraction
 from itertools import product
 from typing import Any
 
@@ -42,7 +43,9 @@ def lower_columns(schema: Schema, tree: Tree) -> Iterator[Tree]:
         yield _with(tree, {place.path: _signed(1, place.value) for place in places})
         yield _with(tree, {p.path: _signed(ranks.get(abs(p.value), 0), p.value) for p in places})
         for divisor, rounded in product((100, 10, 3, 2), (math.ceil, math.floor)):
-            scaled = {p.path: _signed(rounded(abs(p.value) / divisor), p.value) for p in places}
+            scaled = {
+                p.path: _signed(rounded(Fraction(abs(p.value)) / divisor), p.value) for p in places
+            }
             yield _with(tree, scaled)
 
 
@@ -99,10 +102,9 @@ PASSES: tuple[Pass, ...] = (
 
 def candidates(schema: Schema, shrink: Pass, instance: Any) -> Iterator[Any]:
     tree = schema.root.tree(instance)
-    changed = (each for each in shrink(schema, tree) if each != tree)
     regularities = (each for each in schema.regularities.found if each.sure or each.is_tidy)
     kept = [each for each in regularities if each.holds(tree)]
-    found = (schema.regular(each, min, kept) for each in changed)
+    found = (schema.regular(each, min, kept) for each in shrink(schema, tree))
     return (each for each in found if each is not None)
 
 

@@ -46,6 +46,13 @@ class Schema:
         lists = (column for column in self.root.everything() if column.kind == "list")
         return [column for column in lists if column not in fixed]
 
+    @property
+    def constants(self) -> list[Column]:
+        """The columns that no move changes, such as a function, or a list that is always empty."""
+        linked = (c for axis in self.axes for c in (*axis.counts, *axis.references, axis.key))
+        varied = {*self.regularities.numbers, *linked}
+        return [c for c in self.root.everything() if c.kind == "atom" and c not in varied]
+
     def instance(self, tree: Tree) -> Any:
         """None if its class refuses it."""
         try:

@@ -1,16 +1,21 @@
 """The search from one sample: what it finds, whom it blames, and what it reports."""
 
+import datetime
 import json
 from dataclasses import dataclass
-from itertools import combinations, permutations
+from decimal import Decimal
+from itertools import combinations, islice, permutations
 from random import Random
 
 import networkx as nx
+import numpy as np
+import pandas as pd
 import pytest
 
 from compare.runs import Limits
 from compare.search.loop import Loop
 from compare.search.request import Request
+from compare.search.sources.samples import Samples
 from problems.files.instances import Case
 from problems.schema import Schema
 from problems.schema.neighbours import Neighbours
@@ -25,6 +30,7 @@ from solvetwice import (
     crosscheck,
 )
 from tests.compare import subtle
+from tests.problems.test_schema import own
 
 
 @dataclass(frozen=True)
@@ -220,6 +226,38 @@ class Project(Problem):
 
     def check(self, witness):
         return 0
+
+
+@pytest.mark.parametrize(
+    "value",
+    [
+        pd.DataFrame({"a": [1, 2]}),
+        [1, [2, 3], "x", None, {"a": 1}],
+        [(1, [2]), (np.arange(2), 3)],
+        [len, max],
+        [float("nan"), float("inf"), 1.5],
+        [datetime.date(2020, 1, 1), datetime.date(2020, 1, 2)],
+        [Decimal("1.5"), Decimal(2)],
+        Domination.from_graph(nx.path_graph(3)),
+        {frozenset({1, 2}): [[], []], frozenset(): [[0]]},
+        np.zeros((2, 0)),
+        np.array(3),
+        np.array(["ab", "cd"]),
+        [10**400, 1],
+    ],
+)
+def test_a_field_of_any_kind_is_no_obstacle(value):
+    instance = own(odd=value, costs=[3, 8, 5])
+    assert instance.size >= 3 and str(instance) and instance.complexity
+    assert any(len(each.costs) < 3 for each in instance.smaller([]))
+    samples = Samples([Case("", instance)], lambda each: True, 0)
+    assert len({len(step.instance.costs) for step in islice(samples.steps(), 60)}) > 2
+    assert ("odd as in the samples" in samples.conditions()) or not isinstance(value, pd.DataFrame)
+
+
+def test_a_lone_number_is_cut_down():
+    steps = list(islice(Samples([Case("", own(n=1000))], lambda each: True, 0).steps(), 2))
+    assert [step.instance.n for step in steps] == [3, 4]
 
 
 def test_variants_keep_the_links_and_regularities():

@@ -29,6 +29,7 @@ from problems.schema.regularities.evidence import Regularity
 MOST_SAMPLES = 100  # from which a schema is inferred
 
 _BEST_SIZE = 5.5  # things: enough for most mistakes, and few enough to solve at once
+_INFLATION = 2
 _POOL, _QUICK_SECONDS = 40, 0.04
 _OPENING_SIZES, _LARGEST_START = (3, 4, 6), 30  # things of each kind
 _RESTART_SHARE, _PROBE_SHARE, _BREAKING_SHARE = 0.12, 0.05, 0.15
@@ -64,6 +65,7 @@ class Samples(Source):
         trees = self._schema.trees
         parts = (self._neighbours.cut_down(tree, self._rng, _LARGEST_START) for tree in trees)
         self._starts = [part[0] if part else tree for part, tree in zip(parts, trees, strict=True)]
+        self._largest = max(map(self._largest_in, trees))
         self._pool: deque[_Solved] = deque(maxlen=_POOL)
         self._failures_to_break: Counter[Regularity] = Counter()
         self._ranges: dict[str, list[Any]] = {}
@@ -77,7 +79,9 @@ class Samples(Source):
 
     def conditions(self) -> list[str]:
         kept = () if self._is_board or self._neighbours.is_validated else self._neighbours.sure
-        return [each.text for each in kept if not each.is_plain]
+        fixed = () if self._is_board else self._schema.constants
+        unchanged = (f"{column.name} as in the samples" for column in fixed)
+        return [*(each.text for each in kept if not each.is_plain), *unchanged]
 
     def steps(self) -> Iterator[Step]:
         seen: set[Hashable] = set()
@@ -94,7 +98,8 @@ class Samples(Source):
 
     def keep(self, instance: Problem) -> None:
         """One that was feasible and quick, where no trial can say so."""
-        self._pool.append(_Solved(self._schema.root.tree(instance), None, _cost(instance).size))
+        tree = self._schema.root.tree(instance)
+        self._pool.append(_Solved(tree, None, self._schema.size(tree)))
 
     def _candidates(self) -> Iterator[Step | None]:
         for most in _OPENING_SIZES:
@@ -110,7 +115,7 @@ class Samples(Source):
         except (TypeError, LookupError, AttributeError):  # a later draw, of another shape
             tree = None
         learn = partial(self._learn, tree) if tree else None
-        cost = _cost(case.instance)
+        cost = self._cost(tree or self._starts[0], case.instance)
         return Step(case.name, case.instance, case.name, cost, is_given=True, learn=learn)
 
     def _variant(self, number: int) -> Step | None:
@@ -147,14 +152,30 @@ class Samples(Source):
 
         arguments = (tree, self._neighbours.nudged, name, is_users_file)
         instance = self._schema.instance(tree)
-        return Step(name, instance, name, _cost(instance), Probe(climb, lambda _: arguments, lead))
+        return Step(
+            name,
+            instance,
+            name,
+            self._cost(tree, instance),
+            Probe(climb, lambda _: arguments, lead),
+        )
 
     def _step(self, name: str, found: Found | None, may_join_pool: bool = True) -> Step | None:
         if found is None:
             return None
         tree, instance = found
         learn = partial(self._learn, tree) if may_join_pool else None
-        return Step(name, instance, name, _cost(instance), learn=learn)
+        return Step(name, instance, name, self._cost(tree, instance), learn=learn)
+
+    def _cost(self, tree: Tree, instance: Problem) -> Cost:
+        if isinstance(instance, Board):
+            return Cost(instance.size)
+        values = max(self._schema.size(tree), sum(1 for _ in leaves(instance)))
+        return Cost(values, inflated=self._largest_in(tree) > _INFLATION * self._largest)
+
+    def _largest_in(self, tree: Tree) -> Any:
+        numbers = (column.values(tree) for column in self._schema.regularities.numbers)
+        return max((abs(number) for column in numbers for number in column), default=0)
 
     def _learn(self, tree: Tree, trial: Trial) -> None:
         for name, values in self._schema.measures(tree).items():
@@ -170,7 +191,3 @@ def _outline(tree: Any) -> Any:
     if isinstance(tree, list):
         return list(map(_outline, tree))
     return 0 if isinstance(tree, Number) else tree
-
-
-def _cost(instance: Problem) -> Cost:
-    return Cost(instance.size if isinstance(instance, Board) else sum(1 for _ in leaves(instance)))

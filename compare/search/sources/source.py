@@ -18,6 +18,7 @@ class Cost(NamedTuple):
     size: int
     width: int = 0
     forcing: bool = False  # so built that propagation solves it at any size
+    inflated: bool = False  # with far larger numbers than its samples, which may slow a method
     tiny: bool = False  # so small that no method is merely slow on it
 
 
