@@ -5,10 +5,12 @@ from random import Random
 from compare.methods.specs import Spec
 from compare.search.panel import Panel, Trial
 from compare.search.shrinking import Shrinker
+from problems.drawing.text import one_line
 from problems.hooks import expression_of
 from problems.schema.neighbours import Neighbours
 from problems.schema.regularities.evidence import Regularity
 
+_LONGEST_PART = 400  # characters
 _SHRINK_SECONDS = 1.5
 _NEIGHBOURS, _NEIGHBOUR_SECONDS = 12, 0.3
 
@@ -47,10 +49,10 @@ class Assumptions:
                 return trial if self._excuses(smallest) else smallest
             if regular := self._regular_failure_near(smallest):
                 return regular
-            self._found[spec, left[0]] = (
-                f"{spec.label} relies on {left[0].text}. On {expression_of(smallest.instance)}, "
-                f"{smallest.judgement.reason}"
-            )
+            instance = one_line(expression_of(smallest.instance), _LONGEST_PART)
+            reason = one_line(smallest.judgement.reason.partition("\n")[0], _LONGEST_PART)
+            reliance = f"{spec.label} relies on {left[0].text}"
+            self._found[spec, left[0]] = f"{reliance}. On {instance}, {reason}"
         return None
 
     def _regular_failure_near(self, trial: Trial) -> Trial | None:
