@@ -20,9 +20,8 @@ Cell = tuple[int, int]
 def integer(value: Any, what: str, least: int | None = None) -> int:
     """`value` as an int. 12.0 passes; 1.5, NaN, True and "12" do not."""
     if type(value) is not int:
-        whole = isinstance(value, Integral) or (
-            isinstance(value, Real | Decimal) and _is_finite(value) and value % 1 == 0
-        )
+        is_finite = isinstance(value, Real | Decimal) and value == value and abs(value) != math.inf
+        whole = isinstance(value, Integral) or (is_finite and value % 1 == 0)
         if not whole or isinstance(value, bool):
             shown = value.item() if isinstance(value, np.generic) else value
             raise InputError(f"{what} must be a whole number, not {brief(shown)}")
@@ -37,10 +36,6 @@ def boolean(value: Any, what: str) -> bool:
     if not isinstance(value, bool | np.bool_):
         raise InputError(f"{what} must be True or False, not {brief(value)}")
     return bool(value)
-
-
-def _is_finite(number: Any) -> bool:
-    return number == number and abs(number) != math.inf
 
 
 def sequence(items: Any, what: str) -> list[Any]:

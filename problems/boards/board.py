@@ -2,8 +2,10 @@
 
 from abc import abstractmethod
 from collections.abc import Iterator
-from typing import Any, ClassVar, Self
+from itertools import combinations, product
+from typing import Any, ClassVar
 
+from problems.boards.rectangles import shapes
 from problems.boards.space import Space
 from problems.files.formats import Format
 from problems.files.judge import Judge
@@ -46,8 +48,11 @@ class Board(Problem):
         return packed
 
     @classmethod
-    def all_of_size(cls, cells: int) -> Iterator[Self]:
-        return iter(())
+    def all_of_size(cls: Any, cells: int) -> Iterator[Any]:
+        """Every rectangle of this area with every set of marked cells, fewest marks first."""
+        for marks, (rows, columns) in product(range(cells + 1), shapes(cells)):
+            for marked in combinations(product(range(rows), range(columns)), marks):
+                yield cls.from_grid(rows, columns, marked)
 
     def __repr__(self) -> str:
         extent = "{}x{}".format(*self.shape) if self.shape else f"{self.size}-node"

@@ -1,11 +1,11 @@
 """The two kinds of graph behind an instance: a grid, and a network with the user's labels."""
 
 import math
-from collections.abc import Hashable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from enum import Enum
 from functools import cached_property
-from itertools import chain, pairwise, product
+from itertools import chain, filterfalse, pairwise, product
 from random import Random
 from typing import Any
 
@@ -108,11 +108,7 @@ class Grid(Frozen):
         if 0 < r < self.rows - 1 and 0 < c < self.columns - 1 and not self.missing:
             return sides
         within = [(r, c) for r, c in sides if 0 <= r < self.rows and 0 <= c < self.columns]
-        return (
-            tuple(cell for cell in within if cell not in self.missing)
-            if self.missing
-            else tuple(within)
-        )
+        return tuple(filterfalse(self.missing.__contains__, within))
 
     def _moves(self, node: Node, steps: tuple[Cell, ...], slides: bool) -> tuple[Node, ...]:
         found = []
@@ -270,6 +266,17 @@ def node_weights(graph: Any, weight: str | Mapping[Node, Any]) -> tuple[int, ...
             name = f"attribute {weight!r}" if isinstance(weight, str) else "weight"
             raise InputError(f"node {brief(node)} has no {name}")
     return tuple(integer(given[node], f"the weight of node {brief(node)}") for node in graph)
+
+
+def take_component(start: Node, rest: set[Node], beside: Callable[[Node], Any]) -> list[Node]:
+    """`start` and the nodes joined to it within `rest`, from which they are removed."""
+    rest.discard(start)
+    reached = [start]
+    for node in reached:
+        onward = rest.intersection(beside(node))
+        rest -= onward
+        reached += onward
+    return reached
 
 
 def label(item: Any) -> Node:

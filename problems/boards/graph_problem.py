@@ -93,17 +93,9 @@ class GraphProblem(Board):
         """From the group and the text of each node."""
         graph = self._graph
         if isinstance(graph, Network):
-            groups, texts = zip(*marks.values(), strict=True)
-            return Picture(
-                np.array(groups),
-                np.array(texts),
-                False,
-                graph.nodes,
-                graph.arcs,
-                graph.directed,
-                legend,
-            )
+            groups, texts = map(np.array, zip(*marks.values(), strict=True))
+            return Picture(groups, texts, False, graph.nodes, graph.arcs, graph.directed, legend)
         cells = product(range(graph.rows), range(graph.columns))
-        groups, texts = zip(*(marks.get(cell, (ABSENT, "#")) for cell in cells), strict=True)
-        shape = (graph.rows, graph.columns)
-        return Picture(np.reshape(groups, shape), np.reshape(texts, shape), walls, legend=legend)
+        layers = zip(*(marks.get(cell, (ABSENT, "#")) for cell in cells), strict=True)
+        groups, texts = (np.reshape(layer, (graph.rows, graph.columns)) for layer in layers)
+        return Picture(groups, texts, walls, legend=legend)

@@ -82,8 +82,8 @@ def serpentine(rng: Random, rows: int, columns: int) -> list[Cell]:
     path = []
     for lap, r in enumerate(range(0, rows, 2)):
         across = range(columns)[:: -1 if lap % 2 else 1]
-        path += [(r, c) for c in across] + [(r + 1, across[-1])] * (r + 2 < rows)
-    return path
+        path += [(r, c) for c in across] + [(r + 1, across[-1])]
+    return path[:-1]
 
 
 def spiral(rng: Random, rows: int, columns: int) -> list[Cell]:

@@ -1,41 +1,30 @@
 """The rectangles that sweeps and shrinkers go through, and their symmetries."""
 
 from collections.abc import Callable, Iterator
-from itertools import combinations, islice, product
+from functools import partial
+from itertools import islice, product
 
 from problems.arguments import Cell
 
 Kept = list[int]
-Motion = Callable[[Cell], Cell]
 
 
-def motions(rows: int, columns: int) -> Iterator[Motion]:
+def motions(rows: int, columns: int) -> Iterator[Callable[[Cell], Cell]]:
     """The maps of a rectangle onto itself, but for the identity: 3, or 7 on a square."""
 
-    def motion(transpose: bool, flip: bool, mirror: bool) -> Motion:
-        def move(cell: Cell) -> Cell:
-            r, c = cell[::-1] if transpose else cell
-            return rows - 1 - r if flip else r, columns - 1 - c if mirror else c
-
-        return move
+    def move(transpose: bool, flip: bool, mirror: bool, cell: Cell) -> Cell:
+        r, c = cell[::-1] if transpose else cell
+        return rows - 1 - r if flip else r, columns - 1 - c if mirror else c
 
     transposes = (False, True) if rows == columns else (False,)
     for choice in islice(product(transposes, (False, True), (False, True)), 1, None):
-        yield motion(*choice)
+        yield partial(move, *choice)
 
 
 def shapes(cells: int) -> list[tuple[int, int]]:
     """Every (rows, columns) of this area, the squarest first."""
     found = [(rows, cells // rows) for rows in range(1, cells + 1) if cells % rows == 0]
     return sorted(found, key=sum)
-
-
-def marked_boards(cells: int) -> Iterator[tuple[int, int, tuple[Cell, ...]]]:
-    """Every rectangle of this area with every set of marked cells, fewest marks first."""
-    for marks in range(cells + 1):
-        for rows, columns in shapes(cells):
-            for marked in combinations(product(range(rows), range(columns)), marks):
-                yield rows, columns, marked
 
 
 def thinnings(length: int) -> Iterator[Kept]:

@@ -58,7 +58,7 @@ class Space(ABC):
 
     def empty(self, problem: Any, rows: int, columns: int) -> Any:
         """The plainest board of a shape, where conjectured bounds and symmetry breaks fail."""
-        return None
+        return problem.from_grid(rows, columns)
 
     def with_features(self, board: Any, features: frozenset[str], rng: Random) -> Any:
         return board

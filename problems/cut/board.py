@@ -104,13 +104,9 @@ class CutBoard(GraphProblem):
         """
         network = Network.from_networkx(graph)
         values = node_weights(graph, weight)
-        return cls(
-            network,
-            values,
-            network.nodes[0] if root is None else root,
-            tolerance_in_units(tolerance, values),
-            cls.valid_rules(rules),
-        )
+        root = network.nodes[0] if root is None else root
+        slack = tolerance_in_units(tolerance, values)
+        return cls(network, values, root, slack, cls.valid_rules(rules))
 
     @cached_property
     def values(self) -> Mapping[Node, int]:
@@ -162,6 +158,5 @@ class CutBoard(GraphProblem):
             node: (1, f"{value}{part[node]}") if node in part else (2, str(value))
             for node, value in self.values.items()
         }
-        return self._picture(
-            marks, walls=True, legend="[n] the path's steps" if walks else "* the root's part"
-        )
+        legend = "[n] the path's steps" if walks else "* the root's part"
+        return self._picture(marks, walls=True, legend=legend)

@@ -1,13 +1,15 @@
 """The judge of cuts. It follows the statement of the problem and nothing cleverer."""
 
 from itertools import pairwise
+from typing import Any
 
-from problems.boards.graph import Node
+from problems.boards.graph import Node, take_component
 from problems.cut.board import CutBoard
 from problems.errors import InvalidWitness, listing
 
 
-def check(cut: CutBoard, part: list[Node]) -> int:
+def check(cut: CutBoard, witness: Any) -> int:
+    part = cut._distinct(witness)
     inside = set(part)
     rest = [node for node in cut.nodes if node not in inside]
     if cut.root not in inside:
@@ -39,13 +41,8 @@ def _require_walk(cut: CutBoard, walk: list[Node]) -> None:
 
 
 def _require_connected(cut: CutBoard, part: list[Node], start: Node, what: str) -> None:
-    unreached = set(part) - {start}
-    stack = [start]
-    while stack:
-        for node in cut.neighbors(stack.pop()):
-            if node in unreached:
-                unreached.remove(node)
-                stack.append(node)
+    unreached = set(part)
+    take_component(start, unreached, cut.neighbors)
     if unreached:
         stranded = listing(node for node in part if node in unreached)
         raise InvalidWitness(f"{what} is not connected: {stranded} cannot reach {start!r}")

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterator
+from functools import partial
 from itertools import product
 from random import Random
 
@@ -10,44 +11,36 @@ from problems.boards.rectangles import shapes
 from problems.cut.board import CutBoard
 
 MOST = 10_000
-Family = Callable[[type[CutBoard], Random, int, int], CutBoard]
+Kind = type[CutBoard]
+Draw = Callable[[Random], int]
+Choose = Callable[[Random, Grid], set[Node]]
 
 
-def _drawn(draw: Callable[[Random], int], parity: int = 0) -> Family:
+def _drawn(
+    draw: Draw, cls: Kind, rng: Random, rows: int, columns: int, parity: int = 0
+) -> CutBoard:
     """Independent values, with one nudged so that the total has the given parity."""
-
-    def family(cls: type[CutBoard], rng: Random, rows: int, columns: int) -> CutBoard:
-        values = [draw(rng) for _ in range(rows * columns)]
-        if sum(values) % 2 != parity:
-            i = rng.randrange(len(values))
-            values[i] += -1 if values[i] > 1 else 1
-        return cls(Grid(rows, columns), tuple(values), (0, 0))
-
-    return family
+    values = [draw(rng) for _ in range(rows * columns)]
+    if sum(values) % 2 != parity:
+        i = rng.randrange(len(values))
+        values[i] += -1 if values[i] > 1 else 1
+    return cls(Grid(rows, columns), tuple(values), (0, 0))
 
 
-def _planted(choose: Callable[[Random, Grid], set[Node]]) -> Family:
+def _planted(choose: Choose, cls: Kind, rng: Random, rows: int, columns: int) -> CutBoard:
     """Wide values, balanced across a chosen part: on a small board, as a rule the only cut."""
-
-    def family(cls: type[CutBoard], rng: Random, rows: int, columns: int) -> CutBoard:
-        grid = Grid(rows, columns)
-        return cls(grid, balanced(rng, grid.nodes, choose(rng, grid), MOST), (0, 0))
-
-    return family
+    grid = Grid(rows, columns)
+    return cls(grid, balanced(rng, grid.nodes, choose(rng, grid), MOST), (0, 0))
 
 
-def _decoy(choose: Callable[[Random, Grid], set[Node]]) -> Family:
+def _decoy(choose: Choose, cls: Kind, rng: Random, rows: int, columns: int) -> CutBoard:
     """The heaviest values lie on a part that balances but is no cut, to tempt loose models."""
-
-    def family(cls: type[CutBoard], rng: Random, rows: int, columns: int) -> CutBoard:
-        grid = Grid(rows, columns)
-        part = choose(rng, grid)
-        light = min(1, len(part) / max(1, len(grid) - len(part)))
-        scale = {node: MOST if node in part else MOST * light for node in grid.nodes}
-        values = {node: math.ceil(rng.uniform(0.8, 1) * most) for node, most in scale.items()}
-        return cls(grid, _evened(rng, values, part, MOST), (0, 0))
-
-    return family
+    grid = Grid(rows, columns)
+    part = choose(rng, grid)
+    light = min(1, len(part) / max(1, len(grid) - len(part)))
+    scale = {node: MOST if node in part else MOST * light for node in grid.nodes}
+    values = {node: math.ceil(rng.uniform(0.8, 1) * most) for node, most in scale.items()}
+    return cls(grid, _evened(rng, values, part, MOST), (0, 0))
 
 
 def balanced(rng: Random, nodes: tuple[Node, ...], part: set[Node], most: int) -> tuple[int, ...]:
@@ -129,7 +122,7 @@ def _rings(rng: Random, grid: Grid) -> set[Node]:
     return {(0, 0), *rng.sample(grid.nodes, len(grid) // 3)}
 
 
-def _crossing(cls: type[CutBoard], rng: Random, rows: int, columns: int) -> CutBoard:
+def _crossing(cls: Kind, rng: Random, rows: int, columns: int) -> CutBoard:
     """Residues force top and bottom into one part and left and right into the other: no cut
     exists unless the rest may split."""
     if min(rows, columns) < 3:
@@ -143,7 +136,7 @@ def _crossing(cls: type[CutBoard], rng: Random, rows: int, columns: int) -> CutB
     return cls(Grid(rows, columns), tuple(values.values()), (0, 0))
 
 
-def _holes(cls: type[CutBoard], rng: Random, rows: int, columns: int) -> CutBoard:
+def _holes(cls: Kind, rng: Random, rows: int, columns: int) -> CutBoard:
     """Cells go missing only where the eight around them stay, so the board stays in one piece."""
     spots = product(range(1, rows, 2), range(1, columns, 2)) if min(rows, columns) > 1 else ()
     missing = {(r, c) for r, c in spots if rng.random() < 0.5}
@@ -151,32 +144,32 @@ def _holes(cls: type[CutBoard], rng: Random, rows: int, columns: int) -> CutBoar
     return cls(grid, balanced(rng, grid.nodes, branch(rng, grid), 99), (0, 0))
 
 
-def _graph(cls: type[CutBoard], rng: Random, rows: int, columns: int) -> CutBoard:
+def _graph(cls: Kind, rng: Random, rows: int, columns: int) -> CutBoard:
     network = random_network(rng, rows * columns)
     values = balanced(rng, network.nodes, branch(rng, network), 99)
     return cls(network, values, rng.choice(network.nodes))
 
 
-def _tolerant(cls: type[CutBoard], rng: Random, rows: int, columns: int) -> CutBoard:
+def _tolerant(cls: Kind, rng: Random, rows: int, columns: int) -> CutBoard:
     values = tuple(rng.randint(1, 99) for _ in range(rows * columns))
     return cls(Grid(rows, columns), values, (0, 0), rng.randint(1, 20))
 
 
-FAMILIES: dict[str, Family] = {
-    "small": _drawn(lambda rng: rng.randint(1, 9)),
-    "planted": _planted(branch),
-    "snake": _planted(lambda rng, grid: branch(rng, grid, depth_first=True)),
-    "tendrils": _planted(tendrils),
-    "island": _planted(_island),
-    "rim": _planted(_rim),
-    "decoy": _decoy(_rings),
-    "wide": _drawn(lambda rng: rng.randint(1, MOST)),
-    "heavy": _drawn(lambda rng: round(math.exp(rng.uniform(0, math.log(MOST))))),
-    "bimodal": _drawn(lambda rng: rng.choice([0, MOST - 10]) + rng.randint(1, 10)),
-    "flat": _drawn(lambda rng: MOST - rng.randint(0, 10)),
+FAMILIES: dict[str, Callable[[Kind, Random, int, int], CutBoard]] = {
+    "small": partial(_drawn, lambda rng: rng.randint(1, 9)),
+    "planted": partial(_planted, branch),
+    "snake": partial(_planted, lambda rng, grid: branch(rng, grid, depth_first=True)),
+    "tendrils": partial(_planted, tendrils),
+    "island": partial(_planted, _island),
+    "rim": partial(_planted, _rim),
+    "decoy": partial(_decoy, _rings),
+    "wide": partial(_drawn, lambda rng: rng.randint(1, MOST)),
+    "heavy": partial(_drawn, lambda rng: round(math.exp(rng.uniform(0, math.log(MOST))))),
+    "bimodal": partial(_drawn, lambda rng: rng.choice([0, MOST - 10]) + rng.randint(1, 10)),
+    "flat": partial(_drawn, lambda rng: MOST - rng.randint(0, 10)),
     "crossing": _crossing,
-    "odd": _drawn(lambda rng: rng.randint(1, 99), parity=1),
-    "signed": _drawn(lambda rng: rng.randint(-9, 9)),
+    "odd": partial(_drawn, lambda rng: rng.randint(1, 99), parity=1),
+    "signed": partial(_drawn, lambda rng: rng.randint(-9, 9)),
     "holes": _holes,
     "tolerant": _tolerant,
     "graph": _graph,
@@ -184,7 +177,7 @@ FAMILIES: dict[str, Family] = {
 USUAL = tuple(name for name in FAMILIES if name not in ("signed", "holes", "tolerant", "graph"))
 
 
-def all_of_size(cls: type[CutBoard], cells: int) -> Iterator[CutBoard]:
+def all_of_size(cls: Kind, cells: int) -> Iterator[CutBoard]:
     """Every grid of this area with values 1 to 3, the squarest and lightest first."""
     for rows, columns in shapes(cells):
         for total in range(cells, 3 * cells + 1):

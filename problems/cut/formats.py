@@ -1,7 +1,7 @@
 """Cut files: the judge's format, bare grids, weighted graphs and JSON."""
 
 import re
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from problems.boards.graph import Network, label
 from problems.cut.board import CutBoard, tolerance_in_units
@@ -16,19 +16,17 @@ from problems.files.cells import (
 )
 from problems.files.documents import require_keys, rules_field
 from problems.files.formats import Format, graph_formats, judge_format
-from problems.files.graphs import own_json
+from problems.files.graphs import node_link
+from problems.files.graphs.graph_file import GraphFile
 from problems.files.grid import read_grid, require_rectangle
 from problems.files.source import Line, Source
 from problems.limits import MAX_CELLS, require_at_most
 from problems.schema import plain
 
-if TYPE_CHECKING:
-    from problems.files.graphs.graph_file import GraphFile
-
 MISSING = "#"
 
 
-def _from_graph(cls: type[CutBoard], source: Source, graph: "GraphFile") -> CutBoard:
+def _from_graph(cls: type[CutBoard], source: Source, graph: GraphFile) -> CutBoard:
     values = graph.weights(source)
     if values is None:
         if not graph.implies_weights:
@@ -39,9 +37,8 @@ def _from_graph(cls: type[CutBoard], source: Source, graph: "GraphFile") -> CutB
 
 def _has_judge_header(source: Source) -> bool:
     """So that a judge file that is cut short is an error, and never a smaller grid."""
-    header = re.fullmatch(
-        r'[\s"]*([-+.\de]+)"?\s+"?[-+.\de]+[\s"]*', next(below_title(source.head), Line(1, "")).text
-    )
+    first = next(below_title(source.head), Line(1, ""))
+    header = re.fullmatch(r'[\s"]*([-+.\de]+)"?\s+"?[-+.\de]+[\s"]*', first.text)
     is_from_pandas = header and header[1] == "0" and header[0][0].isspace()  # its labels 0 and 1
     return bool(header) and not is_from_pandas and not source.is_table
 
@@ -105,7 +102,7 @@ def _grid_text(cut: CutBoard) -> str | None:
 
 def to_json(cut: CutBoard) -> dict[str, Any]:
     if isinstance(cut._graph, Network):
-        graph = own_json.network_to_json(cut._graph)
+        graph = node_link.network_to_json(cut._graph)
         data = {"graph": graph, "values": list(cut.values.values()), "root": plain(cut.root)}
     else:
         data = {"grid": grid_of(cut)}
@@ -118,8 +115,8 @@ def from_json(cls: type[CutBoard], data: dict[str, Any]) -> CutBoard:
         require_keys(data, ["grid"], ["tolerance", "rules"])
         return cls.from_grid(data["grid"], rules, tolerance=tolerance)
     require_keys(data, ["graph", "values"], ["root", "tolerance", "rules"])
-    network = own_json.network_from_json(data["graph"])
-    values = own_json.weights_from_json(data["values"], len(network), "values")
+    network = node_link.network_from_json(data["graph"])
+    values = node_link.weights_from_json(data["values"], len(network), "values")
     root = label(data.get("root", network.nodes[0]))
     return cls(network, values, root, tolerance_in_units(tolerance, values), rules)
 

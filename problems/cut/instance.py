@@ -1,8 +1,6 @@
 """An instance of the connected equal-sum cut."""
 
-from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any
 
 from problems.cut import checker, families, formats, shrinking
 from problems.cut.board import CutBoard
@@ -19,6 +17,7 @@ class Cut(CutBoard):
     the root, in walking order. The sums may differ by up to `tolerance`.
     """
 
+    all_of_size = classmethod(families.all_of_size)
     usual_families = families.USUAL
     families = families.FAMILIES
     to_json = formats.to_json
@@ -26,13 +25,5 @@ class Cut(CutBoard):
     formats = formats.FORMATS
     judge = NodesJudge(no_solution=0)
     search_space = CutSpace()
-
-    def check(self, witness: Any) -> int:
-        return checker.check(self, self._distinct(witness))
-
-    def smaller(self, witnesses: Sequence[Any]) -> Iterator[Any]:
-        return shrinking.smaller(self, list(dict.fromkeys(map(self.parts, witnesses))))
-
-    @classmethod
-    def all_of_size(cls, cells: int) -> Iterator[Any]:
-        return families.all_of_size(cls, cells)
+    check = checker.check
+    smaller = shrinking.smaller

@@ -4,7 +4,7 @@ from random import Random
 
 import problems.boards.patterns as patterns
 from problems.arguments import Cell
-from problems.boards.graph import Grid
+from problems.boards.graph import Grid, take_component
 from problems.boards.patterns import Cells, everywhere, placed
 from problems.cut.families import branch, tendrils
 
@@ -12,10 +12,8 @@ from problems.cut.families import branch, tendrils
 def split(rng: Random, rows: int, columns: int, plump: bool = False) -> Cells:
     """One side of a split whose two sides are connected."""
     grid = Grid(rows, columns)
-    side = placed(rng, rows, columns, rng.choice(_PLUMP if plump else _PATTERNS)) or {
-        rng.choice(grid.nodes)
-    }
-    side = max(components(grid, side), key=len)
+    side = placed(rng, rows, columns, rng.choice(_PLUMP if plump else _PATTERNS))
+    side = max(components(grid, side or {rng.choice(grid.nodes)}), key=len)
     rest = max(components(grid, set(grid.nodes) - side), key=len, default=set())
     side = set(grid.nodes) - rest
     flips = rng.choice([0, 0, 2, len(grid), 3 * len(grid)])
@@ -74,17 +72,9 @@ def near_walk(rng: Random, rows: int, columns: int) -> Cells:
 
 
 def components(grid: Grid, cells: Cells) -> list[Cells]:
-    found, unseen = [], set(cells)
-    for start in sorted(cells):
-        if start in unseen:
-            unseen.remove(start)
-            reached = [start]
-            for cell in reached:
-                beside = unseen.intersection(grid.successors(cell))
-                unseen -= beside
-                reached += beside
-            found.append(set(reached))
-    return found
+    unseen = set(cells)
+    starts = (cell for cell in sorted(cells) if cell in unseen)
+    return [set(take_component(start, unseen, grid.successors)) for start in starts]
 
 
 def _grown(rng: Random, grid: Grid, within: list[Cell]) -> Cells:

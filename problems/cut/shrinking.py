@@ -3,6 +3,7 @@
 from bisect import bisect
 from collections.abc import Iterator, Sequence
 from itertools import combinations
+from typing import Any
 
 from problems.boards.graph import Grid, Network, Node
 from problems.boards.rectangles import Kept, crops, moved, thinnings
@@ -15,8 +16,9 @@ from problems.cut.shapes import components
 Part = frozenset[Node]
 
 
-def smaller(cut: CutBoard, parts: Sequence[Part]) -> Iterator[CutBoard]:
-    """`parts` are those that methods have offered on this board, valid or not."""
+def smaller(cut: CutBoard, witnesses: Sequence[Any]) -> Iterator[Any]:
+    """`witnesses` are those that methods have offered on this board, valid or not."""
+    parts = list(dict.fromkeys(map(cut.parts, witnesses)))
     for part in parts:
         yield from lightest(cut, part)
     if isinstance(cut._graph, Network):

@@ -16,6 +16,7 @@ from problems.cut import families, shapes
 from problems.cut.board import CutBoard
 from problems.cut.families import MOST
 from problems.cut.forcing import forced, lightest
+from problems.cut.formats import grid_of
 from problems.errors import counted
 
 _ALL_VALUES_UP_TO = 9  # cells; beyond, boards of values 1 to 3 are too many for what they add
@@ -43,9 +44,8 @@ class CutSpace(Space):
             yield from problem.all_of_size(cells)
 
     def exhaustive_count(self, cells: int) -> int:
-        return len(rectangles(cells)) * (
-            2 ** (cells - 1) - 1 + 3**cells * (cells <= _ALL_VALUES_UP_TO)
-        )
+        valued = 3**cells if cells <= _ALL_VALUES_UP_TO else 0
+        return len(rectangles(cells)) * (2 ** (cells - 1) - 1 + valued)
 
     def exhaustive_text(self, cells: int) -> str:
         valued = counted(min(cells, _ALL_VALUES_UP_TO), "cell")
@@ -57,11 +57,10 @@ class CutSpace(Space):
     def with_features(self, board: CutBoard, features: frozenset[str], rng: Random) -> CutBoard:
         if "missing-cells" in features and board.shape and board.size > 1:
             gone = rng.sample(board.nodes, rng.randint(1, max(1, board.size // 5)))
-            cells = {v: None if v in gone else value for v, value in board.values.items()}
-            rows, columns = board.shape
-            board = board.from_grid(
-                [[cells.get((r, c)) for c in range(columns)] for r in range(rows)]
-            )
+            values = grid_of(board)
+            for r, c in gone:
+                values[r][c] = None
+            board = board.from_grid(values)
         if "tolerance" in features:
             board = board.with_options(tolerance=rng.choice([1, 1, 2, 3, rng.randint(1, 30)]))
         return board
@@ -101,7 +100,7 @@ def _forced(cls: type[CutBoard], rng: Random, rows: int, columns: int, vary: Var
 
 def _nearly(cls: type[CutBoard], rng: Random, rows: int, columns: int, vary: Vary) -> Any:
     board = vary(_ones(cls, rows, columns))
-    walks = [shapes.near_walk, shapes.split] * ("path" in board.rules)
+    walks = [shapes.near_walk, shapes.split] if "path" in board.rules else []
     return forced(board, rng.choice([shapes.near_split, *walks])(rng, rows, columns), rng)
 
 

@@ -164,16 +164,16 @@ class DominationBoard(GraphProblem):
 
     def picture(self, witness: Any = None) -> Picture:
         pieces = set(witness or ())
+        marked = {"* piece": pieces, "# blocked": self.blocked}
 
         def mark(node: Node) -> tuple[int, str]:
             weight = str(self.weights[node]) if self._weights else ""
-            sign = "*" * (node in pieces) + "#" * (node in self.blocked)
+            sign = "".join(key[0] for key in marked if node in marked[key])
             group = 1 if node in pieces else ABSENT if node in self.blocked else PLAIN
             return group, weight + sign or "."
 
-        legend = ["* piece"] * bool(pieces) + ["# blocked"] * bool(self.blocked)
-        marks = {node: mark(node) for node in self.nodes}
-        return self._picture(marks, walls=False, legend=", ".join(legend))
+        legend = ", ".join(key for key in marked if marked[key])
+        return self._picture({node: mark(node) for node in self.nodes}, walls=False, legend=legend)
 
 
 def _valid(distance: Any) -> int:

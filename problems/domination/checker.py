@@ -1,13 +1,16 @@
 """The judge of placements. It follows the statement of the problem and nothing cleverer."""
 
-from problems.boards.graph import Node
+from typing import Any
+
+from problems.boards.graph import Node, take_component
 from problems.domination.board import DominationBoard
 from problems.errors import InvalidWitness, listing
 
 _MANY_NODES = 10_000
 
 
-def check(board: DominationBoard, pieces: list[Node]) -> int:
+def check(board: DominationBoard, witness: Any) -> int:
+    pieces = board._distinct(witness)
     if forbidden := [node for node in pieces if node in board.blocked]:
         raise InvalidWitness(f"a piece stands on blocked {listing(forbidden)}")
     if board.size < _MANY_NODES or not dominates_in_arrays(board, pieces):
@@ -29,7 +32,7 @@ def _require_domination(board: DominationBoard, pieces: list[Node]) -> None:
         if "independent" in board.rules and (close := occupied & set(board.successors(piece))):
             raise InvalidWitness(f"the pieces on {piece!r} and {listing(close)} are neighbours")
     if bare := [node for node in board.nodes if node not in dominated]:
-        other = "other " * (not occupied.isdisjoint(bare))
+        other = "" if occupied.isdisjoint(bare) else "other "
         raise InvalidWitness(f"no {other}piece dominates {listing(bare)}")
 
 
@@ -57,9 +60,7 @@ def in_range(board: DominationBoard, piece: Node) -> tuple[Node, ...]:
 
 def _apart_from_first(board: DominationBoard, pieces: list[Node]) -> list[Node]:
     """The pieces outside the first one's connected component. An arc joins in both directions."""
-    apart, joined = set(pieces[1:]), pieces[:1]
-    for piece in joined:
-        touching = apart.intersection((*board.successors(piece), *board.neighbors(piece)))
-        apart -= touching
-        joined.extend(touching)
+    apart = set(pieces)
+    for first in pieces[:1]:
+        take_component(first, apart, lambda v: (*board.successors(v), *board.neighbors(v)))
     return [piece for piece in pieces if piece in apart]

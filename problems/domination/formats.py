@@ -2,7 +2,7 @@
 
 import re
 from itertools import islice
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from problems.arguments import integer, pairs_from_json, sequence
 from problems.boards.graph import Network, label
@@ -11,17 +11,15 @@ from problems.errors import InputError
 from problems.files.cells import below_title, coordinates, fields, numbers
 from problems.files.documents import require_keys, rules_field
 from problems.files.formats import graph_formats, judge_format
-from problems.files.graphs import own_json
+from problems.files.graphs import node_link
+from problems.files.graphs.graph_file import GraphFile
 from problems.files.pictures import picture_format
 from problems.files.source import Source
 from problems.limits import MAX_CELLS, require_at_most
 from problems.schema import plain
 
-if TYPE_CHECKING:
-    from problems.files.graphs.graph_file import GraphFile
 
-
-def _from_graph(cls: type[DominationBoard], source: Source, graph: "GraphFile") -> DominationBoard:
+def _from_graph(cls: type[DominationBoard], source: Source, graph: GraphFile) -> DominationBoard:
     return cls(graph.network, graph.blocked(), graph.weights(source, also_used=["blocked"]))
 
 
@@ -91,7 +89,7 @@ def to_json(board: DominationBoard) -> dict[str, Any]:
     distance = {"distance": board.distance} if "distance" in board.features else {}
     if isinstance(board._graph, Network):
         blocked = [node for node in board.nodes if node in board.blocked]
-        data = {"graph": own_json.network_to_json(board._graph), "blocked": plain(blocked)}
+        data = {"graph": node_link.network_to_json(board._graph), "blocked": plain(blocked)}
         return {**data, "weights": weights, **distance, **rules_field(board.rules)}
     rows, columns = board._graph.rows, board._graph.columns
     return {
@@ -111,10 +109,10 @@ def from_json(cls: type[DominationBoard], data: dict[str, Any]) -> DominationBoa
         require_keys(data, ["rows", "columns"], optional)
         return cls.from_grid(**{**data, "blocked": pairs_from_json(data.get("blocked", ()))})
     require_keys(data, ["graph"], ["blocked", "weights", "distance", "rules"])
-    network = own_json.network_from_json(data["graph"])
+    network = node_link.network_from_json(data["graph"])
     weights = data.get("weights")
     if weights is not None:
-        weights = own_json.weights_from_json(weights, len(network), "weights")
+        weights = node_link.weights_from_json(weights, len(network), "weights")
     blocked = [label(node) for node in sequence(data.get("blocked", ()), '"blocked"')]
     if not all(node in network for node in blocked):
         raise InputError('"blocked" names a node that is not in the graph')

@@ -95,5 +95,6 @@ def _with_node(rng: Random, edges: Edges, node: int, kind: str) -> Edges:
         u, v = edges.pop(rng.randrange(len(edges)))
         return [*edges, (u, node), (node, v)]
     neighbours = [u + v - old for u, v in edges if old in (u, v)] if "twin" in kind else []
-    neighbours += [old] * (kind in ("leaf", "adjacent twin"))
+    if kind in ("leaf", "adjacent twin"):
+        neighbours.append(old)
     return edges + [(neighbour, node) for neighbour in neighbours]

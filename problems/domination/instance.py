@@ -1,10 +1,7 @@
 """An instance of minimum domination with blocked cells."""
 
-from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any, Self
 
-from problems.boards.rectangles import marked_boards
 from problems.domination import checker, families, formats, shrinking
 from problems.domination.board import DominationBoard
 from problems.domination.space import DominationSpace
@@ -30,13 +27,5 @@ class Domination(DominationBoard):
     formats = formats.FORMATS
     judge = NodesJudge(cases_repeat=True)
     search_space = DominationSpace()
-
-    def check(self, witness: Any) -> int:
-        return checker.check(self, self._distinct(witness))
-
-    def smaller(self, witnesses: Sequence[Any]) -> Iterator[Any]:
-        return shrinking.smaller(self)
-
-    @classmethod
-    def all_of_size(cls, cells: int) -> Iterator[Self]:
-        return (cls.from_grid(*board) for board in marked_boards(cells))
+    check = checker.check
+    smaller = shrinking.smaller

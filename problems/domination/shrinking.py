@@ -1,7 +1,8 @@
 """Smaller domination instances."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from typing import Any
 
 from problems.boards.graph import Grid, Network
 from problems.boards.rectangles import crops, moved, thinnings
@@ -9,7 +10,7 @@ from problems.domination.board import DominationBoard
 from problems.domination.checker import in_range
 
 
-def smaller(board: DominationBoard) -> Iterator[DominationBoard]:
+def smaller(board: DominationBoard, witnesses: Sequence[Any]) -> Iterator[Any]:
     if isinstance(board._graph, Network):
         yield from _subgraphs(board, board._graph)
     else:

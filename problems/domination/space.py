@@ -38,9 +38,6 @@ class DominationSpace(Space):
             usual(families.USUAL),
         ]
 
-    def empty(self, problem: Any, rows: int, columns: int) -> Any:
-        return problem.from_grid(rows, columns)
-
     def with_features(
         self, board: DominationBoard, features: frozenset[str], rng: Random
     ) -> DominationBoard:
@@ -48,9 +45,8 @@ class DominationSpace(Space):
             blocked = frozenset(i for i, v in enumerate(board.nodes) if v in board.blocked)
             board = board._replace(_graph=random_network(rng, board.size, True), blocked=blocked)
         elif "piece" in features and board.shape:
-            pieces = [
-                p for p, (_, slides) in MOVES.items() if board.size < _MOST_SLIDING or not slides
-            ]
+            is_small = board.size < _MOST_SLIDING
+            pieces = [piece for piece, (_, slides) in MOVES.items() if is_small or not slides]
             board = board.with_options(piece=rng.choice(pieces))
         if "weights" in features:
             palette: Sequence[int] = rng.choice(
@@ -105,9 +101,8 @@ def _loosened(cls: type[DominationBoard], rng: Random, rows: int, columns: int, 
     closed = frozenset(v for v in board.nodes if v not in pieces and rng.random() < share)
     if board._weights and rng.random() < 0.5:
         cost = sum(board.weights[v] for v in pieces) + 1
-        return board._replace(
-            _weights=tuple(cost if v in closed else w for v, w in board.weights.items())
-        )
+        weights = tuple(cost if v in closed else w for v, w in board.weights.items())
+        return board._replace(_weights=weights)
     return board._replace(blocked=closed)
 
 

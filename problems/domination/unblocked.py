@@ -44,9 +44,6 @@ class EmptyBoards(_Unblocked):
     def exhaustive_text(self, cells: int) -> str:
         return f"every empty board of up to {counted(cells, 'cell')}"
 
-    def empty(self, problem: Any, rows: int, columns: int) -> Any:
-        return problem.from_grid(rows, columns)
-
 
 class PlainGraphs(_Unblocked):
     family = "plain"
@@ -67,6 +64,9 @@ class PlainGraphs(_Unblocked):
 
     def exhaustive_count(self, cells: int) -> int:
         return len(_atlas().get(cells, ()))
+
+    def empty(self, problem: Any, rows: int, columns: int) -> None:
+        return None
 
     def exhaustive_text(self, cells: int) -> str:
         return f"every graph of up to {counted(min(cells, max(_atlas())), 'node')}"

@@ -18,8 +18,7 @@ from matplotlib.figure import Figure
 from matplotlib.font_manager import FontProperties, findfont, get_font
 from matplotlib.text import Text
 
-from problems.drawing.palette import GROUPS, fill, ink
-from problems.drawing.picture import ABSENT, PLAIN, Picture
+from problems.drawing.picture import ABSENT, GROUPS, PLAIN, Picture, fill, ink
 from problems.drawing.text import one_line, printable
 from problems.errors import InputError
 from problems.limits import MAX_CELLS, require_at_most

@@ -10,6 +10,9 @@ from problems.boards.graph import Node
 ABSENT = -1  # a hole, a missing cell or a blocked node
 PLAIN = 0
 MOST_CELLS_SHOWN = 10_000  # in a terminal or a notebook
+# The colours of groups, the same in the terminal and in files.
+GROUPS = ("#f4b860", "#8ecae6", "#a7d489", "#f2a3b3", "#c3b1e1", "#f3e37c", "#8fd9c7")
+FIXED = {ABSENT: "#4a4a4a", PLAIN: "#f6f6f6"}
 
 
 @dataclass(frozen=True)
@@ -37,3 +40,11 @@ class Picture:
     @property
     def lines(self) -> list[str]:
         return [] if self.texts is None else self.texts[:, 0].tolist()
+
+
+def fill(group: int) -> str:
+    return FIXED.get(group) or GROUPS[(group - 1) % len(GROUPS)]
+
+
+def ink(group: int) -> str:
+    return "#ffffff" if group == ABSENT else "#000000"

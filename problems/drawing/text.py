@@ -3,8 +3,7 @@
 import numpy as np
 from rich.text import Text
 
-from problems.drawing.palette import fill, ink
-from problems.drawing.picture import PLAIN, Picture
+from problems.drawing.picture import PLAIN, Picture, fill, ink
 
 _MOST_NODES = 60
 _LONGEST_NAME = 60

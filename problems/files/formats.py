@@ -43,7 +43,7 @@ class Format:
     is_lenient: bool = False
 
 
-def _later(name: str) -> Callable[[Source], Any]:
+def _later(name: str) -> Any:
     """A function in `graphs/`, imported only when it is called."""
     return lambda source: resolve_name(f"problems.files.graphs.{name}")(source)
 
@@ -55,17 +55,9 @@ def _marked(pattern: str) -> Test:
 def _graphs(
     name: str, title: str, reader: str, suffixes: str, *options: str, **more: Any
 ) -> Format:
-    """A row whose reader gives a `GraphFile` for each graph, whatever the problem."""
-
-    def read(problem: Any, source: Source) -> Sequence[Any]:
-        graphs = _later(reader)(source)
-        if source.options.directed and not all(graph.network.directed for graph in graphs):
-            raise InputError("--directed asks for arcs, but this file's graph is undirected")
-        return graphs
-
-    return Format(
-        name, title, read, tuple(suffixes.split()), options=("directed", *options), **more
-    )
+    """A row whose reader takes the text alone, and gives a `GraphFile` for each graph."""
+    read, options = _later(reader), ("directed", *options)
+    return Format(name, title, read, tuple(suffixes.split()), options=options, **more)
 
 
 _PROBLEM_LINE = r"(?im)^[ \t]*p\s+({})\s+\d"
@@ -117,11 +109,14 @@ NOT_READ = {
 def graph_formats(build: Callable[[Any, Source, Any], Any], **writers: Any) -> list[Format]:
     """A problem's graph formats. `build` takes its class, the text and a GraphFile."""
 
-    def read(format: Format, problem: Any, source: Source) -> list[Any]:
-        return [build(problem, source, graph) for graph in format.read(problem, source)]
+    def read(read_graphs: Any, problem: Any, source: Source) -> list[Any]:
+        graphs = read_graphs(source)
+        if source.options.directed and not all(graph.network.directed for graph in graphs):
+            raise InputError("--directed asks for arcs, but this file's graph is undirected")
+        return [build(problem, source, graph) for graph in graphs]
 
     return [
-        replace(each, read=partial(read, each), write=writers.get(each.name, each.write))
+        replace(each, read=partial(read, each.read), write=writers.get(each.name, each.write))
         for each in GRAPH_FORMATS
     ]
 

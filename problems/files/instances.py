@@ -232,10 +232,10 @@ def _cases(problem: type[P], source: Source, format: Format) -> list[Case[P]]:
         if not instances:
             raise InputError("there is no instance in this file")
     case = Case(source.name, instances[0], format.name, source.name, tuple(source.remarks))
-    several = [
-        replace(case, name=f"{case.name}#{i}", instance=each) for i, each in enumerate(instances, 1)
-    ]
-    return several if several[1:] else [case]
+    if len(instances) == 1:
+        return [case]
+    numbered = enumerate(instances, start=1)
+    return [replace(case, name=f"{case.name}#{i}", instance=each) for i, each in numbered]
 
 
 def _json_instances(problem: type[P], source: Source) -> list[P]:

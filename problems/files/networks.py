@@ -3,20 +3,18 @@
 import io
 import os
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any, TextIO
+from typing import Any, TextIO
 
 from problems.domination.instance import Domination
 from problems.errors import InputError, brief
 from problems.files.formats import graph_formats
+from problems.files.graphs.graph_file import EDGE_DATA_IGNORED, GraphFile
 from problems.files.instances import parse, read_cases
 from problems.files.loading import decoded
 from problems.files.source import ReadOptions, Source
 
-if TYPE_CHECKING:
-    from problems.files.graphs.graph_file import GraphFile
 
-
-def _built(cls: type["_Graph"], source: Source, file: "GraphFile") -> "_Graph":
+def _built(cls: type["_Graph"], source: Source, file: GraphFile) -> "_Graph":
     graph = cls(file.network)
     vars(graph)["file"] = file
     return graph
@@ -27,7 +25,7 @@ class _Graph(Domination):
 
     name = "graph"
     formats = tuple(graph_formats(_built))
-    file: "GraphFile"
+    file: GraphFile
 
 
 def read_graph(
@@ -54,8 +52,6 @@ def read_graph(
     [(1, 2), (2, 3)]
     """
     import networkx
-
-    from problems.files.graphs.graph_file import EDGE_DATA_IGNORED
 
     options = ReadOptions(format, None, directed, header, encoding)
     if isinstance(path, io.TextIOBase):

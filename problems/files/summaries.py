@@ -1,5 +1,6 @@
 """How files were read, in a line for each."""
 
+import re
 from collections.abc import Iterable, Sequence
 from typing import Any
 
@@ -36,15 +37,13 @@ def described(instances: Sequence[Problem]) -> str:
         return counted(len(instances), nouns.pop() if len(nouns) == 1 else "instance")
     if not isinstance(first, Board):
         return f"an instance of {name_of(first)}"
-    parts = first.particulars
-    if isinstance(first, GraphProblem) and not first.shape:
-        whole = "a directed graph" if first._graph.directed else "an undirected graph"
+    noun, parts = _noun(first), first.particulars
+    if first.shape:
+        noun = "{}×{} board".format(*first.shape)  # noqa: RUF001
+    elif isinstance(first, GraphProblem):
         links = counted(first._arc_count(), "arc" if first._graph.directed else "edge")
         parts = [counted(first.size, "node"), links, *parts]
-    else:
-        rows, columns = first.shape or (0, 0)
-        is_said_with_vowel = str(rows).startswith("8") or rows in (11, 18)
-        whole = f"{'an' if is_said_with_vowel else 'a'} {rows}×{columns} board"  # noqa: RUF001
+    whole = f"an {noun}" if re.match(r"u|8|1[18]\b", noun) else f"a {noun}"
     return f"{whole} with " + " and ".join(filter(None, [", ".join(parts[:-1]), parts[-1]]))
 
 

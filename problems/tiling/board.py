@@ -14,14 +14,7 @@ from problems.boards.board import Board
 from problems.drawing.picture import ABSENT, Picture
 from problems.errors import InputError, brief, counted
 from problems.limits import MAX_CELLS, MAX_K, require_at_most
-from problems.tiling.pieces import (
-    L_TROMINO,
-    L_TROMINO_WAYS,
-    Piece,
-    Shape,
-    gather,
-    orientations,
-)
+from problems.tiling.pieces import L_TROMINO, L_TROMINO_WAYS, Piece, Shape, gather, orientations
 
 
 @dataclass(frozen=True, repr=False)
@@ -96,14 +89,9 @@ class TilingBoard(Board):
         for switch in (rotations, reflections):
             if not isinstance(switch, bool):
                 raise InputError(f"rotations and reflections are on or off, not {brief(switch)}")
-        return cls(
-            rows,
-            columns,
-            cells_within(holes, rows, columns, "hole"),
-            gather(pieces, rotations, reflections),
-            rotations,
-            reflections,
-        )
+        holes = cells_within(holes, rows, columns, "hole")
+        pieces = gather(pieces, rotations, reflections)
+        return cls(rows, columns, holes, pieces, rotations, reflections)
 
     @property
     def shape(self) -> tuple[int, int]:
@@ -157,6 +145,6 @@ class TilingBoard(Board):
         bare = ~holes & (laid <= 0)
         texts = np.full(self.shape, " ")
         texts[holes], texts[bare] = "#", "." if witness is None else "?"
-        legend = ["# hole"] * bool(holes.any()) + ["? bare"] * bool((texts == "?").any())
+        legend = ", ".join(key for key in ("# hole", "? bare") if (texts == key[0]).any())
         groups = np.where(holes, ABSENT, np.maximum(laid, 0).astype(np.int64, copy=False))
-        return Picture(groups, texts, walls=True, legend=", ".join(legend))
+        return Picture(groups, texts, walls=True, legend=legend)

@@ -28,7 +28,8 @@ def check(board: TilingBoard, labels: Labels) -> None:
     for label, cells in pieces_of(labels).items():
         kind = kind_of.get(at_origin(cells))
         if kind is None:
-            raise _misshapen(board, label, cells)
+            wanted = "one of the pieces, laid as allowed" if board.features else "an L-tromino"
+            raise InvalidWitness(f"piece {label} on {listing(cells)} is not {wanted}")
         used[kind] += 1
     for kind, piece in enumerate(board.pieces):
         if piece.uses is not None and used[kind] != piece.uses:
@@ -82,11 +83,6 @@ def _name_faults_in_huge_board(labels: Labels) -> None:
     if faulty.size:
         cells = listing(_cells(labels == faulty[0]))
         raise InvalidWitness(f"piece {faulty[0]} on {cells} is not an L-tromino")
-
-
-def _misshapen(board: TilingBoard, label: int, cells: tuple[Cell, ...]) -> InvalidWitness:
-    wanted = "one of the pieces, laid as allowed" if board.features else "an L-tromino"
-    return InvalidWitness(f"piece {label} on {listing(cells)} is not {wanted}")
 
 
 def _cells(where: NDArray[np.bool_], most: int = 16) -> list[Cell]:

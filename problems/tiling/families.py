@@ -1,31 +1,30 @@
 """Families of tiling instances."""
 
 from collections.abc import Callable
+from functools import partial
 from itertools import product
 from random import Random
 
 from problems.arguments import Cell
 from problems.tiling.board import TilingBoard
 
-Family = Callable[[type[TilingBoard], Random, int, int], TilingBoard]
+Kind = type[TilingBoard]
 
 
-def _deficient(cls: type[TilingBoard], rng: Random, rows: int, columns: int) -> TilingBoard:
+def _deficient(cls: Kind, rng: Random, rows: int, columns: int) -> TilingBoard:
     k = max(rows, columns).bit_length() - 1
     return cls.deficient(k, (rng.randrange(2**k), rng.randrange(2**k)))
 
 
-def _holed(share: float, surplus: int = 0) -> Family:
+def _holed(
+    cls: Kind, rng: Random, rows: int, columns: int, share: float, surplus: int = 0
+) -> TilingBoard:
     """Random holes, as many as leave `surplus` cells over a multiple of three."""
-
-    def family(cls: type[TilingBoard], rng: Random, rows: int, columns: int) -> TilingBoard:
-        area = rows * columns
-        count = round(area * share)
-        count = min(area, count + (area - count - surplus) % 3)
-        holes = [divmod(index, columns) for index in rng.sample(range(area), count)]
-        return cls.from_grid(rows, columns, holes)
-
-    return family
+    area = rows * columns
+    count = round(area * share)
+    count = min(area, count + (area - count - surplus) % 3)
+    holes = [divmod(index, columns) for index in rng.sample(range(area), count)]
+    return cls.from_grid(rows, columns, holes)
 
 
 def _packed(board: TilingBoard, rng: Random) -> list[Cell]:
@@ -41,14 +40,14 @@ def _packed(board: TilingBoard, rng: Random) -> list[Cell]:
     return sorted(bare)
 
 
-def _planted(cls: type[TilingBoard], rng: Random, rows: int, columns: int) -> TilingBoard:
+def _planted(cls: Kind, rng: Random, rows: int, columns: int) -> TilingBoard:
     return cls.from_grid(rows, columns, _packed(cls.from_grid(rows, columns), rng))
 
 
-def _rooms(cls: type[TilingBoard], rng: Random, rows: int, columns: int) -> TilingBoard:
+def _rooms(cls: Kind, rng: Random, rows: int, columns: int) -> TilingBoard:
     """Two rooms parted by a wall, whose areas are multiples of three only when added up."""
     if columns < 3:
-        return _holed(0, surplus=1)(cls, rng, rows, columns)
+        return _holed(cls, rng, rows, columns, share=0, surplus=1)
     wall = rng.randrange(1, columns - 1)
     holes = list(product(range(rows), [wall]))
     for surplus, room in ((1, range(wall)), (2, range(wall + 1, columns))):
@@ -57,7 +56,7 @@ def _rooms(cls: type[TilingBoard], rng: Random, rows: int, columns: int) -> Tili
     return cls.from_grid(rows, columns, holes)
 
 
-def _polyominoes(cls: type[TilingBoard], rng: Random, rows: int, columns: int) -> TilingBoard:
+def _polyominoes(cls: Kind, rng: Random, rows: int, columns: int) -> TilingBoard:
     board = cls.from_grid(
         rows,
         columns,
@@ -68,13 +67,13 @@ def _polyominoes(cls: type[TilingBoard], rng: Random, rows: int, columns: int) -
     return board._replace(holes=frozenset(_packed(board, rng)))
 
 
-FAMILIES: dict[str, Family] = {
+FAMILIES: dict[str, Callable[[Kind, Random, int, int], TilingBoard]] = {
     "deficient": _deficient,
     "planted": _planted,
-    "rectangle": _holed(0),
-    "random": _holed(0.06),
+    "rectangle": partial(_holed, share=0),
+    "random": partial(_holed, share=0.06),
     "rooms": _rooms,
-    "infeasible": _holed(0.03, surplus=1),
+    "infeasible": partial(_holed, share=0.03, surplus=1),
     "polyominoes": _polyominoes,
 }
 USUAL = tuple(name for name in FAMILIES if name != "polyominoes")

@@ -79,21 +79,16 @@ def to_json(board: TilingBoard) -> dict[str, Any]:
     if (board.pieces, board.rotations, board.reflections) == (L_TROMINO, True, True):
         return data
     pieces = [{"cells": plain(piece.cells), "uses": piece.uses} for piece in board.pieces]
-    return {
-        **data,
-        "pieces": pieces,
-        "rotations": board.rotations,
-        "reflections": board.reflections,
-    }
+    turns = {"rotations": board.rotations, "reflections": board.reflections}
+    return {**data, "pieces": pieces, **turns}
 
 
 def from_json(cls: type[TilingBoard], data: dict[str, Any]) -> TilingBoard:
     require_keys(data, ["rows", "columns"], ["holes", "pieces", "rotations", "reflections"])
     data = {**data, "holes": pairs_from_json(data.get("holes", ()))}
-    if isinstance(data.get("pieces", ""), str):
-        return cls.from_grid(**data)
-    pieces = [_json_piece(piece) for piece in sequence(data["pieces"], '"pieces"')]
-    return cls.from_grid(**{**data, "pieces": pieces})
+    if not isinstance(data.get("pieces", ""), str):
+        data["pieces"] = [_json_piece(piece) for piece in sequence(data["pieces"], '"pieces"')]
+    return cls.from_grid(**data)
 
 
 def _json_piece(data: Any) -> str | Piece:

@@ -1,15 +1,11 @@
 """An instance of polyomino tiling."""
 
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Self
 
-import numpy as np
-from numpy.typing import NDArray
-
 from problems.arguments import sequence
-from problems.boards.rectangles import marked_boards
 from problems.files.loading import sources
 from problems.tiling import checker, families, formats, labels, shrinking
 from problems.tiling.board import TilingBoard
@@ -33,9 +29,8 @@ class Tiling(TilingBoard):
     formats = formats.FORMATS
     judge = TilingJudge()
     search_space = TilingSpace()
-
-    def normalise(self, witness: Any) -> NDArray[np.integer]:
-        return labels.label_grid(self, witness)
+    normalise = labels.label_grid
+    smaller = shrinking.smaller
 
     def parts(self, witness: Any) -> frozenset[Hashable]:
         return frozenset(labels.pieces_of(self.normalise(witness)).values())
@@ -66,10 +61,3 @@ class Tiling(TilingBoard):
             rotations=self.rotations if rotations is None else rotations,
             reflections=self.reflections if reflections is None else reflections,
         )
-
-    def smaller(self, witnesses: Sequence[Any]) -> Iterator[Any]:
-        return shrinking.smaller(self)
-
-    @classmethod
-    def all_of_size(cls, cells: int) -> Iterator[Self]:
-        return (cls.from_grid(*board) for board in marked_boards(cells))

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from problems.arguments import Cell, cell, integer, sequence
+from problems.boards.graph import take_component
 from problems.errors import InputError, brief, unknown
 from problems.limits import MAX_PIECE_CELLS, require_at_most
 
@@ -110,14 +111,11 @@ def _drawn(drawing: str) -> Shape:
 
 
 def _is_connected(cells: set[Cell]) -> bool:
-    unreached = set(cells)
-    stack = [unreached.pop()]
-    while stack:
-        r, c = stack.pop()
-        beside = unreached & {(r - 1, c), (r + 1, c), (r, c - 1), (r, c + 1)}
-        unreached -= beside
-        stack.extend(beside)
-    return not unreached
+    def beside(cell: Cell) -> list[Cell]:
+        r, c = cell
+        return [(r - 1, c), (r + 1, c), (r, c - 1), (r, c + 1)]
+
+    return len(take_component(min(cells), set(cells), beside)) == len(cells)
 
 
 L_TROMINO = gather("L3", rotations=True, reflections=True)

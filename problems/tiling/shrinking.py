@@ -1,7 +1,8 @@
 """Smaller tiling instances."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import combinations
+from typing import Any
 
 from problems.boards.rectangles import crops, moved, thinnings
 from problems.tiling.board import TilingBoard
@@ -9,7 +10,7 @@ from problems.tiling.board import TilingBoard
 MAX_CROPPED_K = 11  # larger boards are within the limits only as 2^k squares
 
 
-def smaller(board: TilingBoard) -> Iterator[TilingBoard]:
+def smaller(board: TilingBoard, witnesses: Sequence[Any]) -> Iterator[Any]:
     if board.k:
         # Programs for the article's board take nothing but another one.
         ((r, c),) = board.holes

@@ -19,18 +19,7 @@ from problems.tiling.board import TilingBoard
 from problems.tiling.labels import pieces_of
 from problems.tiling.pieces import Piece, Shape, at_origin, gather, orientations
 
-_PIECE_SETS = (
-    "dominoes",
-    "dominoes",
-    "trominoes",
-    "I3",
-    "T4",
-    "L4",
-    "S4",
-    "O4",
-    "tetrominoes",
-    "P5",
-)
+_PIECE_SETS = ("dominoes", "trominoes", "I3", "T4", "L4", "S4", "O4", "tetrominoes", "P5")
 _MOST_JIGSAW_CELLS = 24
 _WALLS: list[patterns.Pattern] = [
     *(patterns.line, patterns.block, patterns.ring, patterns.diagonal, patterns.clump),
@@ -52,20 +41,16 @@ class TilingSpace(Space):
             usual(families.USUAL),
         ]
 
-    def empty(self, problem: Any, rows: int, columns: int) -> Any:
-        return problem.from_grid(rows, columns)
-
     def with_features(
         self, board: TilingBoard, features: frozenset[str], rng: Random
     ) -> TilingBoard:
         if "polyominoes" not in features:
             return board
         rotations, reflections = rng.random() < 0.6, rng.random() < 0.5
-        names = (
-            rng.sample(sorted(set(_PIECE_SETS)), 2)
-            if rng.random() < 0.3
-            else [rng.choice(_PIECE_SETS)]
-        )
+        if rng.random() < 0.3:
+            names = rng.sample(sorted(_PIECE_SETS), 2)
+        else:
+            names = [rng.choice(["dominoes", *_PIECE_SETS])]
         pieces = gather(names, rotations, reflections)
         return board._replace(pieces=pieces, rotations=rotations, reflections=reflections)
 

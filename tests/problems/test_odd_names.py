@@ -22,18 +22,16 @@ def texts(svg):
     return [each.text for each in ElementTree.fromstring(svg).iterfind(".//{*}text")]
 
 
-def test_an_svg_file_is_well_formed_and_shows_each_name(tmp_path):
-    figure.save(BOARD.picture(NAMES[1::2]), tmp_path / "a.svg", TITLE)
-    shown = texts((tmp_path / "a.svg").read_bytes())
+def test_an_svg_file_is_well_formed_and_shows_each_name():
+    shown = texts(figure.rendered(BOARD.picture(NAMES[1::2]), TITLE, "svg"))
     assert {r"a\x00\x1b[2J", r"\udcff\ufffe", r"x\ny", *NAMES[2:4], NAMES[5]} <= set(shown)
     assert "wwwwwwwwww...wwwwwwwwwz" in shown and max(map(len, shown)) <= 160
 
 
-def test_a_png_file_tells_apart_names_that_its_font_lacks(tmp_path):
-    figure.save(BOARD.picture(None), tmp_path / "a.png", TITLE)
-    for name in "名前":
-        figure.save(Domination.from_grid(1, 1).picture(None), tmp_path / f"{name}.png", name)
-    assert (tmp_path / "名.png").read_bytes() != (tmp_path / "前.png").read_bytes()
+def test_a_png_file_tells_apart_names_that_its_font_lacks():
+    assert figure.rendered(BOARD.picture(None), TITLE, "png")
+    picture = Domination.from_grid(1, 1).picture(None)
+    assert figure.rendered(picture, "名", "png") != figure.rendered(picture, "前", "png")
 
 
 def test_a_notebook_gets_no_markup_from_a_name():
@@ -43,11 +41,11 @@ def test_a_notebook_gets_no_markup_from_a_name():
     assert texts(b64decode(re.search('base64,(.*?)"', BOARD._repr_html_())[1]))
 
 
-def test_a_name_too_long_for_a_file(tmp_path):
+def test_a_name_too_long_for_a_file(cli, write, tmp_path):
     with pytest.raises(InputError, match="no such folder"):
         figure.require_drawable(1, True, tmp_path / ("a" * 5000) / "a.svg")
-    with pytest.raises(InputError, match="cannot write"):
-        figure.save(Domination.from_grid(1, 1).picture(None), tmp_path / f"{'a' * 5000}.svg", "")
+    refused = cli("solve", "domination", write("a.txt", "2 0"), "--picture", f"{'a' * 5000}.svg")
+    assert refused.exit_code == 2 and "cannot write" in refused.stderr
 
 
 def test_the_command_line(cli, write, tmp_path):

@@ -19,9 +19,8 @@ from problems.limits import MAX_CELLS, MAX_EDGES, require_at_most
 Arc = tuple[int, int]
 EDGE_DATA_IGNORED = "data on edges is ignored"
 _NODE_NUMBER = re.compile(r"(0|-?[1-9][0-9]{0,17})(\.00?)?")
-_SCIENTIFIC = re.compile(
-    r"[0-9](\.[0-9]{1,20})?[eE]\+(0[0-9]|1[0-7])"
-)  # as R and numpy write 100000
+# As R and numpy write 100000.
+_SCIENTIFIC = re.compile(r"[0-9](\.[0-9]{1,20})?[eE]\+(0[0-9]|1[0-7])")
 _COSMETIC = {"id", "label", "name", "x", "y", "graphics", "viz", "shape_type"}
 _SWITCHES = {"true": True, "1": True, "1.0": True, "false": False, "0": False, "0.0": False}
 
