@@ -7,6 +7,7 @@ from compare.lazy import lazy_attributes
 if TYPE_CHECKING:
     from compare.api import count, crosscheck, solutions, solve
     from compare.diffs.api import diff
+    from compare.explanations.api import explain
     from compare.reports import CheckFailed, Report
     from compare.runs import Run
     from compare.studies.report.reporting import write_report
@@ -16,6 +17,7 @@ if TYPE_CHECKING:
 _HOMES = {
     "compare.api": "count crosscheck solutions solve",
     "compare.diffs.api": "diff",
+    "compare.explanations.api": "explain",
     "compare.reports": "CheckFailed Report",
     "compare.runs": "Run",
     "compare.studies.report.reporting": "write_report",
@@ -30,6 +32,7 @@ __all__ = [
     "count",
     "crosscheck",
     "diff",
+    "explain",
     "load_results",
     "solutions",
     "solve",

@@ -161,16 +161,7 @@ def crosscheck(
     stop_if_importing()
     limits = Limits.parse(time_limit, memory_limit, workers, seed)
     variant = Variant([rules] if isinstance(rules, str) else sequence(rules, "rules"))
-    given: list[Case[Problem]] = []
-    drawn: Iterator[Case[Problem]] | None = None
-    if isinstance(instances, type) and issubclass(instances, Problem):
-        problem = instances
-    elif strategy.is_strategy(instances):
-        first = next(drawn := strategy.drawn_by(instances, seed))
-        problem, drawn = type(first.instance), chain([first], drawn)
-    else:
-        given = _numbered(instances)
-        problem = type(given[0].instance)
+    problem, given, drawn = instances_in(instances, seed)
     request = Request(
         problem,
         limits,
@@ -183,6 +174,19 @@ def crosscheck(
         jobs=jobs,
     )
     return run_check(request, specs.listed(methods))
+
+
+def instances_in(
+    instances: Any, seed: int
+) -> tuple[type[Problem], list[Case[Problem]], Iterator[Case[Problem]] | None]:
+    """The problem, the instances that are given, and those that a strategy draws."""
+    if isinstance(instances, type) and issubclass(instances, Problem):
+        return instances, [], None
+    if strategy.is_strategy(instances):
+        first = next(drawn := strategy.drawn_by(instances, seed))
+        return type(first.instance), [], chain([first], drawn)
+    given = _numbered(instances)
+    return type(given[0].instance), given, None
 
 
 def run_method(instance: Problem, spec: Spec, limits: Limits, keep_witness: bool) -> Run:

@@ -18,6 +18,7 @@ EXAMPLES = {
         "cut board.txt -m cpsat.tree -m cpsat.flow",
     ],
     "diff": ["old.py new.py", "old.py new.py -- --days 7", "old.py:build new.py:build data.json"],
+    "explain": ["domination -m model.py:cover", "cut board.txt -m cpsat.flow", "script.py"],
     "solve": ["cut board.txt", "domination graph.gr --rule total --time-limit 10 --json"],
     "count": ["cut board.txt -m classic -m cpsat"],
     "verify": ["cut board.txt answer.json", "cut board.txt answer.json -m model.py:halves"],

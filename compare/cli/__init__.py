@@ -10,7 +10,7 @@ from typing import Annotated, Any
 
 import typer
 
-from compare.cli import audit, boards, check, diff, solve, studies
+from compare.cli import audit, boards, check, diff, explain, solve, studies
 from compare.cli.groups import with_groups
 from compare.cli.help import Command
 from compare.cli.options import GROUPS
@@ -71,6 +71,7 @@ def _guarded(command: Callable[..., None]) -> Callable[..., None]:
 for _command in (
     check.check,
     diff.diff,
+    explain.explain,
     solve.solve,
     solve.count,
     boards.verify,
@@ -81,7 +82,7 @@ for _command in (
     studies.bench,
     studies.report,
 ):
-    app.command(cls=diff.DiffCommand if _command is diff.diff else Command)(
+    app.command(cls=diff.DiffCommand if _command in (diff.diff, explain.explain) else Command)(
         _guarded(with_groups(_command, GROUPS))
     )
 

@@ -86,6 +86,11 @@ class Loop:
         self._spent, self._for_starting = 0.0, _STARTING_SECONDS
 
     @property
+    def source(self) -> Source:
+        """That of a search. Its steps can be taken again, and gain from what it has learnt."""
+        return self._sources[0]
+
+    @property
     def count(self) -> int | None:
         counts = [source.count for source in self._sources]
         return None if None in counts else sum(filter(None, counts))

@@ -54,7 +54,7 @@ def better_solution(
 
     def is_better(witness: Any) -> bool:
         cost = attempted(lambda: checked.cost(witness))
-        return cost is not None and cost < bar and not _is_deformed(witness, own, instance)
+        return cost is not None and cost < bar and not is_deformed(witness, own, instance)
 
     rng = Random(0 if thorough else needed.total())
     for witness in (each for each in hints if is_better(each)):
@@ -66,7 +66,7 @@ def better_solution(
     return None
 
 
-def _is_deformed(witness: Any, own: Any, instance: Problem) -> bool:
+def is_deformed(witness: Any, own: Any, instance: Problem) -> bool:
     """Few checkers look for what no solver would give: an entry too few, or a negative amount."""
 
     def has_negative(value: Any) -> bool:

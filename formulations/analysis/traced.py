@@ -5,7 +5,7 @@ from __future__ import annotations
 import linecache
 import sys
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from types import FrameType
 from typing import Any, Literal, NamedTuple, Self, TypeVar
@@ -67,6 +67,9 @@ class TracedModel:
                 is_lower = group.kind == "lower bound"
                 domains[index] = (low - _WIDENING, high) if is_lower else (low, high + _WIDENING)
         return replace(self, groups=kept).given(dropped=dropped, domains=domains)
+
+    def without_lines(self, lines: Collection[Line]) -> Self:
+        return self.without([group for group in self.groups if group[:2] in lines])
 
     def only(self, groups: Iterable[Group]) -> Self:
         return self.without(self.groups.keys() - set(groups))

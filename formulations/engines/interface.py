@@ -41,6 +41,10 @@ class Query:
     fixed: Mapping[int, int] = field(default_factory=dict)
     dropped: Collection[int] = ()  # constraints; an interval is then absent
     domains: Mapping[int, tuple[float, float]] = field(default_factory=dict)  # instead of their own
+    # One of these dropped constraints must fail, or one of these variables must leave its own
+    # domain. For CP-SAT, `roles.breaking` writes that into the model instead.
+    broken: Collection[int] = ()
+    outside: Collection[int] = ()
     sense: int = 0  # the problem's: 1 if it minimises, -1 if it maximises, 0 with no objective
     cost_range: tuple[int, int] | None = None  # to which the model's objective is held
     optimises: bool = False  # the model's objective; otherwise any solution will do

@@ -92,6 +92,11 @@ OBEYED = [
     ("verify", f"{ONE} -m mip", "--time-limit 7", "seconds=7.0"),
     ("verify", f"{ONE} -m mip", "--memory-limit 2GB", "memory_mb=2048"),
     ("verify", f"{ONE} -m mip", "--workers 2", "workers=2"),
+    ("explain", "script.py", "--json", '{"file"'),
+    ("explain", "script.py", "--time-limit 7", "seconds=7.0"),
+    ("explain", "script.py", "--memory-limit 2GB", "memory_mb=2048"),
+    ("explain", "script.py", "--workers 2", "workers=2"),
+    ("explain", "script.py", "--seed 5", "seed=5"),
     ("check", ONE, "--all", "job of maxsat"),
     ("check", ONE, "--count", "Count job"),
     ("check", ONE, "--random 2", "3 boards"),
@@ -140,6 +145,9 @@ REFUSED = [
     ("check solve", f"{ONE} --exec 'echo 1'", "--workers 2"),
     ("solve", f"{ONE} --exec 'echo 1'", "--seed 2, -m cpsat"),
     ("solve", f"{ONE} --judge", "--no-witness, --json, --force"),
+    ("explain", "script.py", "--rule total, --distance 2, --header, --search-time 1, one.txt"),
+    ("explain", "domination -m mip", "--format judge, -m cpsat, -- --days 7, --search-time 0"),
+    ("explain", "domination", "--json, -m classic"),
     ("verify", ONE, "--time-limit 7, --memory-limit 2GB, --workers 2, -m classic"),
     ("verify", f"{ONE} -m mip", "--judge, -m cpsat"),
     ("export", ONE, "--workers 2, --seed 2, --force"),
@@ -159,6 +167,8 @@ REFUSED = [
 ]
 # Flags whose effect has a test of its own: in test_output.py, and below.
 ELSEWHERE = {("generate", "--force"), ("audit", "--boards"), ("diff", "--search-time")}
+ELSEWHERE |= {("explain", flag.split()[0]) for names, _, flag, _ in OBEYED if names == READERS}
+ELSEWHERE |= {("explain", "--method"), ("explain", "--search-time")}
 
 
 @pytest.fixture
@@ -196,7 +206,7 @@ def test_every_flag_has_a_row():
     rows = {(name, flag.split()[0]) for names, _, flag, _ in OBEYED for name in names.split()}
     flags = {
         (name, flag.opts[0])
-        for name in [*READERS.split(), "generate", "methods", "audit", "diff"]
+        for name in [*READERS.split(), "generate", "methods", "audit", "diff", "explain"]
         for flag in get_command(app).commands[name].params
         if flag.param_type_name == "option"
     }
@@ -218,6 +228,19 @@ def test_a_flag_is_refused(seen, commands, arguments, flags):
             shown, status = seen(f"{command} {arguments} {flag}")
             assert (status, shown[:6]) == (2, "out: \n"), (command, flag)
             assert "No such option" not in shown
+
+
+def test_explain_passes_on_the_flags_of_a_search(seen, monkeypatch):
+    from compare.explanations import survey
+
+    def stop(_, request, model):
+        raise InputError(f"{model} for {request.search_seconds} s, {request.variant.rules}")
+
+    monkeypatch.setattr(survey.Survey, "__init__", stop)
+    assert "mip for 7.0 s" in seen(f"explain {ONE} -m mip --search-time 7")[0]
+    for commands, arguments, flag, effect in OBEYED:
+        if commands == READERS:
+            assert effect in seen(f"explain {arguments} -m mip {flag}")[0]
 
 
 def test_the_audit_tries_so_many_boards(cli):
@@ -249,6 +272,7 @@ CALLS = {
     solvetwice.count: {"instance": BOARD},
     solvetwice.solutions: {"instance": BOARD},
     solvetwice.crosscheck: {"instances": BOARD},
+    solvetwice.explain: {"instances": BOARD, "model": "mip"},
     solvetwice.read: {"problem": Domination, "path": "path.edges"},
     solvetwice.generate: {"problem": Domination, "size": 2},
     solvetwice.sweep: {"problem": Domination, "cells": 1},

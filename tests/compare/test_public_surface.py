@@ -17,7 +17,7 @@ NAMES = {
     "Result Skip Tiling algorithm generate read read_graph sweep",
     "classic": "",
     "formulations": "add_connected cpmpy_model cpsat maxsat mip",
-    "compare": "CheckFailed Report Run bench count crosscheck diff load_results solutions "
+    "compare": "CheckFailed Report Run bench count crosscheck diff explain load_results solutions "
     "solve write_report",
 }
 ARGUMENTS = {
@@ -45,6 +45,7 @@ ARGUMENTS = {
     "compare.crosscheck": f"instances methods * rules counts {LIMITS} workers seed shrink_time "
     "search_time jobs",
     "compare.diff": f"old new * arguments prunes {LIMITS} workers seed search_time",
+    "compare.explain": f"instances model * rules arguments {LIMITS} workers seed search_time",
     "compare.bench": "study db * jobs scheduler keep redo",
     "compare.load_results": "db * superseded",
     "compare.write_report": "db out * against force measure only figure_width",
@@ -59,6 +60,7 @@ FLAGS = {
     "solve": f"{BOARD} {RUN} --exec --exec-format --seed --picture --no-witness --judge --json "
     "--force",
     "diff": "--prunes --time-limit --memory-limit --workers --seed --search-time --json",
+    "explain": f"{BOARD} {RUN} --seed --search-time --json",
     "count": f"{BOARD} {RUN} --judge --json",
     "verify": f"{BOARD} {RUN} --judge --json",
     "generate": "--family --size --count --vary --seed --rule --out --force --judge --json",

@@ -137,10 +137,15 @@ class CpmpyFormulation(Formulation):
     def changed(self, model: Any, query: Query) -> Any:
         """It shares the variables, so their domains stay."""
         import cpmpy
+        from cpmpy.transformations.normalize import toplevel_list
 
         variables, dropped = model.numbering.variables, set(query.dropped)
         copy = cpmpy.Model([variables[index] == value for index, value in query.fixed.items()])
         copy.constraints += [each for i, each in enumerate(model.constraints) if i not in dropped]
+        holding = toplevel_list([model.constraints[i] for i in query.broken])
+        holding += [(x >= x.lb) & (x <= x.ub) for x in (variables[i] for i in query.outside)]
+        if query.broken or query.outside:
+            copy.add(cpmpy.any([~each for each in holding]))
         if query.sense and query.cost_range:
             cost, (low, high) = query.sense * model.objective_, query.cost_range
             copy.add([low <= cost, cost <= high])

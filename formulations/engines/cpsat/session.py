@@ -35,6 +35,8 @@ def new_model() -> CpModel:
 
 def sense_in(model: CpModel) -> int:
     """-1 if it maximises."""
+    if model.proto.has_floating_point_objective():  # only a script's may be
+        return -1 if model.proto.floating_point_objective.maximize else 1
     return -1 if model.has_objective() and model.proto.objective.scaling_factor < 0 else 1
 
 

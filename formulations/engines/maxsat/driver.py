@@ -122,6 +122,8 @@ class MaxSatFormulation(Formulation):
         copy.hard = [clause for i, clause in enumerate(model.hard) if i not in dropped]
         copy.hard += [[index if value else -index] for index, value in query.fixed.items()]
         copy.soft, copy.wght = model.soft, model.wght
+        if fails := {copy.nv + number: model.hard[i] for number, i in enumerate(query.broken, 1)}:
+            copy.extend([list(fails), *([-x, -literal] for x in fails for literal in fails[x])])
         if query.sense and query.cost_range:
             _hold_cost(copy, query.sense, *query.cost_range)
         return copy

@@ -28,6 +28,7 @@ from problems.errors import unknown
 if TYPE_CHECKING:
     from ortools.linear_solver.python.model_builder import Model
 
+_BREACH = 0.01  # well above the tolerances
 _BRIEF_SEARCH = 0.1  # seconds
 
 
@@ -125,6 +126,8 @@ class MipFormulation(Formulation):
             copy.add_linear_constraint(query.sense * copy.objective_expression(), *query.cost_range)
         if query.costs:
             copy.minimize(sum(cost * copy.var_from_index(i) for i, cost in query.costs.items()))
+        if query.broken or query.outside:
+            _require_breach(copy, query)
         for row in query.dropped:
             copy.helper.set_constraint_lower_bound(row, -math.inf)
             copy.helper.set_constraint_upper_bound(row, math.inf)
@@ -157,6 +160,21 @@ class MipFormulation(Formulation):
     def write(self, model: Model, suffix: str, budget: Budget) -> Export:
         text_of = mps_text if suffix == ".mps" else lp_text
         return Export(text_of(model.export_to_proto()).encode())
+
+
+def _require_breach(model: Model, query: Query) -> None:
+    rows, variable = model.export_to_proto().constraint, model.var_from_index
+    ranges: list[tuple[Any, Any]] = [(variable(i), variable(i)) for i in query.outside]
+    for row in (rows[index] for index in query.broken):
+        terms = zip(row.coefficient, row.var_index, strict=True)
+        ranges.append((sum(weight * variable(i) for weight, i in terms), row))
+    chosen = []
+    for total, ends in ranges:
+        for sign, end in ((1, ends.upper_bound), (-1, -ends.lower_bound)):
+            if math.isfinite(end):
+                chosen.append(model.new_bool_var(""))
+                model.add_enforced(sign * total >= end + _BREACH, chosen[-1], True)
+    model.add(sum(chosen) >= 1)
 
 
 mip = decorator(MipFormulation, "mip")
