@@ -29,6 +29,7 @@ class CallTracer:
         from ortools.sat.python.cp_model import Constraint, CpModel, IntervalVar, IntVar
 
         self._class, self._constraint, self._variable = CpModel, (Constraint, IntervalVar), IntVar
+        self._block = sys._getframe(1)
         self._records: dict[Any, _Record] = defaultdict(lambda: (defaultdict(dict), {}))
         # The old spellings, such as `Add`, are bound to these when a model is made.
         self._methods = {k: v for k, v in vars(CpModel).items() if k.startswith(_WRAPPED)}
@@ -46,10 +47,18 @@ class CallTracer:
         return TracedModel(self.engine, self.model, groups, stacks=stacks)
 
     def _wrapped(self, name: str, method: Callable[..., Any]) -> Callable[..., Any]:
+        """This runs for every constraint, so the usual case takes no further call."""
+        records, follows, note = self._records, self.follows, self.note
+
         @functools.wraps(method)
         def call(model: Any, /, *arguments: Any, **keywords: Any) -> Any:
             made = method(model, *arguments, **keywords)
-            if frame := self._followed(sys._getframe(1)):
+            frame: FrameType | None = sys._getframe(1)
+            while frame and not follows(file := frame.f_code.co_filename):
+                frame = frame.f_back
+            if frame and type(made) in self._constraint:
+                records[model][0][file, frame.f_lineno, "constraint"][made.index] = note(frame)
+            elif frame:
                 self._record(model, name, made, frame)
             return made
 
@@ -57,28 +66,23 @@ class CallTracer:
 
     def _record(self, model: Any, name: str, made: Any, frame: FrameType) -> None:
         lines, stacks = self._records[model]
-        file, line = frame.f_code.co_filename, frame.f_lineno
-        if isinstance(made, self._constraint):
-            lines[file, line, "constraint"][made.index] = self.note(frame)
-        elif name in ("minimize", "maximize"):
-            stacks[None] = self._stack(frame)
+        stack = self._stack(frame)
+        if name in ("minimize", "maximize"):
+            stacks[None] = stack
         elif name == "clone":
             self._records[made] = deepcopy((lines, stacks))
         elif name.startswith(("new_int_var", "new_bool_var")):
             for variable in [made] if isinstance(made, self._variable) else made:
-                stacks[variable.index] = self._stack(frame)
+                stacks[index := variable.index] = stack
                 if name in self.engine.range_makers:
-                    lines[file, line, "lower bound"][variable.index] = noted = self.note(frame)
-                    lines[file, line, "upper bound"][variable.index] = noted
-
-    def _followed(self, frame: FrameType | None) -> FrameType | None:
-        while frame and not self.follows(frame.f_code.co_filename):
-            frame = frame.f_back
-        return frame
+                    lines[*stack[0], "lower bound"][index] = noted = self.note(frame)
+                    lines[*stack[0], "upper bound"][index] = noted
 
     def _stack(self, frame: FrameType | None) -> Stack:
+        """As far as the block, since what lies beyond is the same for all."""
         lines = []
         while frame:
-            lines.append((frame.f_code.co_filename, frame.f_lineno))
-            frame = self._followed(frame.f_back)
+            if self.follows(file := frame.f_code.co_filename):
+                lines.append((file, frame.f_lineno))
+            frame = None if frame is self._block else frame.f_back
         return tuple(lines)

@@ -102,4 +102,6 @@ def test_the_parameters_of_a_run_and_of_an_export_show_the_safeguard():
 def test_the_magnitude_of_each_kind_of_constraint(add, expected):
     model = new_model()
     add(model, model.new_int_var(-50, 20, "x"))
+    assert magnitude(model) == magnitude(model, threshold=expected) == expected
+    model.name = "named"
     assert magnitude(model) == expected

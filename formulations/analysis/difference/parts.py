@@ -11,13 +11,13 @@ from functools import cached_property
 from ortools.sat.python.cp_model import CpModel
 
 from formulations.analysis.traced import TracedModel
-from formulations.engines.cpsat import protos
 from formulations.engines.cpsat.session import new_model
 
 Copy = Mapping[int, int]  # of a model within a larger one: from the id of a variable to its index
 _VARIABLE = re.compile(r"((?:vars|literals?|f_direct|f_inverse): )(-?\d+)")
 _INTERVAL = re.compile(r"(intervals: )(\d+)")
 _NAME = re.compile(r"\n  name: .*")
+_BETWEEN_BLOCKS = re.compile(r"\n(?=\w)")
 _UNORDERED = re.compile(r"\n  (linear|bool_\w+|at_most_one|exactly_one|no_overlap) {")
 
 
@@ -32,7 +32,7 @@ class Part:
 
     @classmethod
     def of(cls, traced: TracedModel) -> Part:
-        blocks = [_NAME.sub("", block) for block in protos.parts(traced.model)]
+        blocks = _BETWEEN_BLOCKS.split(_NAME.sub("", str(traced.model.proto)).rstrip())
         variables, constraints = traced.engine.size(traced.model)
         return cls(traced, blocks[:variables], blocks[variables:][:constraints], range(variables))
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from functools import cache
 from typing import TYPE_CHECKING, Any
 
 from formulations.engines.cpsat.protos import parts
@@ -19,28 +20,41 @@ WITHOUT_PRESOLVE = {
     "interleave_search": False,
     "use_lns_only": False,
 }
-_DOMAIN, _VARIABLE, _COEFFICIENT, _CONSTANT = (
-    re.compile(rf" {field}: (-?\d+)$", re.MULTILINE)
-    for field in ("domain", "vars", "coeffs", "offset")
+_TERM_LENGTH = len(" offset: 1")  # the least text that a term takes
+_OWN_DOMAIN = re.compile(r"\n  domain: (-?\d+)")  # that of a constraint is indented further
+_VARIABLE, _COEFFICIENT, _CONSTANT = (
+    re.compile(rf"{field}: (-?\d+)$", re.MULTILINE) for field in ("vars", "coeffs", "offset")
 )
 
 
 def safeguards(model: CpModel) -> dict[str, Any]:
     """The parameters that this model needs, whatever others were asked for."""
-    return WITHOUT_PRESOLVE if magnitude(model) >= _PRESOLVE_LIMIT else {}
+    return WITHOUT_PRESOLVE if magnitude(model, _PRESOLVE_LIMIT) >= _PRESOLVE_LIMIT else {}
 
 
-def magnitude(model: CpModel) -> int:
-    """The most that the terms of one constraint, or of the objective, can add up to in size."""
-    sizes, largest = [], 0
-    for part in parts(model):
-        if part.startswith("variables"):
-            sizes.append(max(map(abs, _numbers(_DOMAIN, part)), default=0))
-        elif "coeffs" in part or "offset" in part:
-            terms = zip(_numbers(_VARIABLE, part), _numbers(_COEFFICIENT, part), strict=False)
-            total = sum(abs(weight) * sizes[max(index, ~index)] for index, weight in terms)
-            largest = max(largest, total + sum(map(abs, _numbers(_CONSTANT, part))))
-    return max([largest, *sizes])
+def magnitude(model: CpModel, threshold: int = 0) -> int:
+    """The most that one variable, or the terms of one constraint or of the objective, can add up
+    to in size. Constraints that are too short to reach the `threshold` are not read."""
+    texts = parts(model)
+    whole = "\n".join(texts)
+    widest, weight, constant = (
+        max((abs(int(each)) for each in set(field.findall(whole))), default=0)
+        for field in (_OWN_DOMAIN, _COEFFICIENT, _CONSTANT)
+    )
+    largest_term = max(widest * weight, constant)
+
+    @cache
+    def size(index: int) -> int:
+        return max(map(abs, _numbers(_OWN_DOMAIN, texts[first + index])), default=0)
+
+    def total(text: str) -> int:
+        terms = zip(_numbers(_VARIABLE, text), _numbers(_COEFFICIENT, text), strict=False)
+        variable_part = sum(abs(factor) * size(max(index, ~index)) for index, factor in terms)
+        return variable_part + sum(map(abs, _numbers(_CONSTANT, text)))
+
+    first = 1 if model.proto.name else 0  # the name comes before the variables
+    long = (text for text in texts if len(text) // _TERM_LENGTH * largest_term >= threshold)
+    return max([widest, *map(total, long)])
 
 
 def _numbers(field: re.Pattern[str], text: str) -> Iterator[int]:
