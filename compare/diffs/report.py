@@ -74,9 +74,8 @@ class DiffReport(Report):
         )
         meaning = _MEANINGS[found.relation]
         if found.relation == "subset" and self.prunes:
-            meaning += (
-                ", and loses the optimum" if found.lost_optimum else ", and keeps the optimum"
-            )
+            keeps = "keeps" if found.proved else "seems to keep"
+            meaning += f", and {'loses' if found.lost_optimum else keeps} the optimum"
         return f"{found.relation} ({basis}): {meaning}."
 
     def to_json(self) -> dict[str, Any]:

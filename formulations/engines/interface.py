@@ -49,6 +49,7 @@ class Query:
     cost_range: tuple[int, int] | None = None  # to which the model's objective is held
     optimises: bool = False  # the model's objective; otherwise any solution will do
     costs: Mapping[int, int] = field(default_factory=dict)  # another objective, for a brief search
+    presolves: bool = True  # only CP-SAT can be told not to
 
     @property
     def goal(self) -> int:

@@ -252,6 +252,58 @@ def test_mechanical_edits_agree_with_full_enumeration():
     assert len(tally) == 4 and min(tally.values()) >= 15
 
 
+def optional_boxes(m, x, b):
+    def edge(start, size, literal=True):
+        return m.new_optional_fixed_size_interval_var(start, size, literal, "")
+
+    m.add_no_overlap_2d(
+        [edge(b[2], 2), edge(x[1], 1, b[0]), edge(b[1], 2, b[2])],
+        [edge(x[0], 2), edge(x[2], 1, b[1]), edge(b[0], 1, b[1])],
+    )
+    m.add(x[0] + b[0] + b[1] == 3), m.add(x[0] == 1)
+    return [-2, -1, 2, -2, -2, 3], -10
+
+
+def optional_tasks(m, x, b):
+    sizes = [(x[0], 1, b[1]), (b[0], 1, b[1]), (b[0], 2, b[2])]
+    tasks = [m.new_optional_fixed_size_interval_var(*each, "") for each in sizes]
+    m.add_cumulative(tasks, [2, 3, 3], x[0])
+    return [3, -3, 3, -3, 0, -2], -12
+
+
+def tasks_whose_restatement_presolve_spoils(m, x, b):
+    sizes = [(x[1], 2, b[1]), (x[1], 2, True), (x[0], 1, True)]
+    tasks = [m.new_optional_fixed_size_interval_var(*each, "") for each in sizes]
+    m.add_cumulative(tasks, [0, 2, 1], 2)
+    m.add_bool_and(b[:2])
+    return [-2, -3, -3, 3, -1, 2], -12
+
+
+def enforced_division(m, x, b):
+    m.add_division_equality(x[0], x[1] + 1, -b[0] - 1).only_enforce_if(b[2])
+    return [3, -2, 2, 0, 0, -3], -12
+
+
+@pytest.mark.parametrize(
+    "add",
+    [optional_boxes, optional_tasks, tasks_whose_restatement_presolve_spoils, enforced_division],
+)
+def test_the_solvers_false_proofs_do_not_count(add):
+    """The optima are by brute force. CP-SAT 9.15 proves worse ones."""
+
+    def build(is_pruned):
+        x, b = six_variables(model := new_model())
+        weights, optimum = add(model, x, b)
+        model.minimize(cost := cp_model.LinearExpr.weighted_sum([*x, *b], weights))
+        if is_pruned:
+            model.add(cost > optimum)
+        return model
+
+    found = compared(lambda: build(False), lambda: build(True), prunes=True)
+    assert found.relation == "subset"
+    assert found.lost_optimum.value == add(model := new_model(), *six_variables(model))[1]
+
+
 def tour(by_positions, has_needle=False):
     model, nodes = new_model(), range(9)
     x = {(i, j): model.new_bool_var(f"x{i}{j}") for i, j in permutations(nodes, 2)}

@@ -33,9 +33,9 @@ class Logic:
             conditions = self._conditions(constraint)
         return self._terms.any([1 - self.enforced(index), self._terms.all(conditions)])
 
-    def restate(self) -> None:
-        """Require its constraints again, in terms that those of another model can share."""
-        for index in range(len(self._constraints)):
+    def restate(self, indices: Iterable[int]) -> None:
+        """Require these constraints in plain terms, which those of another model can share."""
+        for index in indices:
             self._terms.model.add(self.holds(index) == 1)
 
     def enforced(self, index: int) -> Value:

@@ -81,7 +81,8 @@ def _search(
     with suppress(LimitReached):
         for judge in [] if rng else judges:
             values = {i: variable(j) for i, j in judge.rival_links.items()}
-            Logic(terms, judge.rival.traced.model.proto, values).restate()
+            rows = range(len(judge.rival.constraints))
+            Logic(terms, judge.rival.traced.model.proto, values).restate(rows)
             refine(judge, judge.preferred)
         while not budget.expired() and not (rng and tried >= _MOST_DRAWS):
             response = _drawn(left, judges, rng, tried, budget) if rng else left.solve(budget)

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from formulations.analysis.difference.comparison import Comparison, LostOptimum, Rejection
+from formulations.analysis.difference.confirming import CONFIRMING
 from formulations.analysis.difference.matching import line_of, match
 from formulations.analysis.difference.objective import Objective
 from formulations.analysis.difference.parts import Part
@@ -23,6 +24,7 @@ class Pair:
     """Two models, with their variables matched and their equal constraints cancelled."""
 
     def __init__(self, old: Part, new: Part) -> None:
+        old, new = (replace(p, traced=replace(p.traced, engine=CONFIRMING)) for p in (old, new))
         self._matching = matching = match(old, new)
         self.sides = sides(old, new.numbered(matching.ids(old, new)))
         self._renamed = None  # as if the helpers had only got other names
@@ -184,7 +186,8 @@ def _pruned(found: Comparison, old: Side, new: Side, budget: Budget) -> Comparis
     rest = new.remainder()
     copy = old.whole.add_to(rest.traced.model, rest.index_of)
     cost = sum(weight * best.solver.at(n) for n, weight in objective.weights.items())
-    rounding = 0 if objective.is_exact else len(objective.weights)
+    ends = [old.whole.traced.engine.domain(old.whole.traced.model, n) for n in objective.weights]
+    rounding = 0 if objective.is_exact else int(sum(high - low for low, high in ends))
     rest.traced.model.add(objective.cost(rest.traced.model, copy) <= cost + rounding)
     kept = rest.traced.solve(share(budget, 2))
     if kept.status == "infeasible":

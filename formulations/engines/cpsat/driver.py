@@ -9,7 +9,7 @@ from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, Self
 
 from formulations.engines.cpsat import protos
-from formulations.engines.cpsat.magnitude import safeguards
+from formulations.engines.cpsat.magnitude import WITHOUT_PRESOLVE, safeguards
 from formulations.engines.cpsat.objective import require_exact_objective, root_bound
 from formulations.engines.cpsat.optimise import CpSatSearch
 from formulations.engines.cpsat.parameters import parameter_text, require_valid
@@ -126,6 +126,7 @@ class CpSatFormulation(Formulation, CpSatMethod):
 
     def ask(self, model: CpModel, query: Query, budget: Budget) -> Response:
         parameters = {**LEAN, "max_deterministic_time": _BRIEF_SEARCH} if query.costs else {}
+        parameters |= {} if query.presolves else WITHOUT_PRESOLVE
         response = Session(budget, parameters, {}).solve(protos.changed(model, query))
         values = list(response.solver.response_proto.solution)
         solution = Solution(protos.evaluate, values.__getitem__, response.solver)
