@@ -10,6 +10,8 @@ from typing import Any
 
 from problems.arguments import integer
 from problems.boards.board import Board
+from problems.boards.graph import Network
+from problems.boards.graph_problem import GraphProblem
 from problems.errors import InputError, MethodFailed, brief
 from problems.problem import Problem, hook
 from problems.schema import Schema, data_fields, identity
@@ -88,11 +90,15 @@ def normalised(instance: Problem, witness: Any) -> Any:
 
 def packed(instance: Problem, witness: Any) -> Any:
     """A standard witness on its way to another process, where a graph's labels would be copies."""
-    return instance.packed(witness) if isinstance(instance, Board) else witness
+    if isinstance(instance, GraphProblem) and isinstance(instance._graph, Network):
+        return list(map(instance._graph.position.__getitem__, witness))
+    return witness
 
 
 def unpacked(instance: Problem, sent: Any) -> Any:
-    return instance.unpacked(sent) if isinstance(instance, Board) else sent
+    if isinstance(instance, GraphProblem) and isinstance(instance._graph, Network):
+        return [instance.nodes[i] for i in sent]
+    return sent
 
 
 def objective_of(instance: Problem, witness: Any) -> int:

@@ -41,12 +41,6 @@ class Board(Problem):
         """The witness in its standard form, valid or not; raises InvalidWitness if it has none."""
         return witness
 
-    def packed(self, witness: Any) -> Any:
-        return witness
-
-    def unpacked(self, packed: Any) -> Any:
-        return packed
-
     @classmethod
     def all_of_size(cls: Any, cells: int) -> Iterator[Any]:
         """Every rectangle of this area with every set of marked cells, fewest marks first."""

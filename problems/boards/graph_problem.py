@@ -63,14 +63,6 @@ class GraphProblem(Board):
     def parts(self, witness: Any) -> frozenset[Hashable]:
         return frozenset(self.normalise(witness))
 
-    def packed(self, witness: Any) -> Any:
-        if isinstance(self._graph, Network):
-            return list(map(self._graph.position.__getitem__, witness))
-        return witness
-
-    def unpacked(self, packed: Any) -> Any:
-        return packed if self.shape else [self.nodes[i] for i in packed]
-
     def numbered(self) -> Self:
         """The same graph with the labels 1 to n."""
         assert isinstance(self._graph, Network)
