@@ -46,13 +46,23 @@ def diff(
     Each script runs as it is, up to its first solve; words after -- go to both. Exits 0 if the
     solutions are the same, 1 if not, 3 if that cannot be told and 4 if NEW crashes.
     """
-    from compare.diffs.api import SEARCH_SECONDS, run_diff
+    from compare.diffs.api import SEARCH_SECONDS, diff
     from problems import InputError
 
     if search_time is not None and not data:
         raise InputError("--search-time is for a search from data; name a DATA.json")
-    seconds = SEARCH_SECONDS if search_time is None else search_time
-    report = run_diff(old, new, data or [], context.obj, prunes, limits, seconds)
+    report = diff(
+        old,
+        new,
+        *(data or []),
+        arguments=context.obj,
+        prunes=prunes,
+        time_limit=limits.seconds,
+        memory_limit=limits.memory_mb,
+        workers=limits.workers,
+        seed=limits.seed,
+        search_time=SEARCH_SECONDS if search_time is None else search_time,
+    )
     if json:
         show_json(report.to_json())
     else:

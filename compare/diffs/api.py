@@ -1,11 +1,11 @@
-"""The public function `diff`. The command calls the same code, a step lower down."""
+"""The public function `diff`, which the command calls too."""
 
 import os
 import shlex
 from collections.abc import Sequence
 from typing import Any
 
-from compare.diffs.attempt import Edit
+from compare.diffs.edit import Edit
 from compare.diffs.report import DiffReport
 from compare.methods.plugins.scripts import stop_if_importing
 from compare.runs import DEFAULT_MEMORY_MB, DEFAULT_SECONDS, Limits, positive
@@ -52,31 +52,18 @@ def diff(
     stop_if_importing()
     limits = Limits.parse(time_limit, memory_limit, workers, seed)
     words = shlex.split(arguments) if isinstance(arguments, str) else arguments
-    samples = [each for each in data if each is not None]
-    return run_diff(old, new, samples, words, prunes, limits, search_time)
-
-
-def run_diff(
-    old: ScriptLike,
-    new: ScriptLike,
-    data: Sequence[Any],
-    arguments: Sequence[str],
-    prunes: bool,
-    limits: Limits,
-    search_seconds: float,
-) -> DiffReport:
-    edit = Edit(parse(old, arguments), parse(new, arguments), prunes)
-    search_seconds = positive(search_seconds, "the search time")
-    if not data:
+    edit = Edit(parse(old, words), parse(new, words), prunes)
+    search_time = positive(search_time, "the search time")
+    values = [value for each in data if each is not None for value in _values(each)]
+    if not values:
         note = "This holds for the scripts' own data, at their first solve"
-        return DiffReport.of(edit.attempt(b"", limits), prunes, [note])
+        return DiffReport((), (note,), found=edit.compare(b"", limits))
     for script in (edit.old, edit.new):
         if not script.is_function:
             raise InputError(f"data go to a function; name one, as in {script.name}:build")
     from compare.diffs.search import Search
 
-    values = [value for each in data for value in _values(each)]
-    return Search(edit, values, limits).report(search_seconds)
+    return Search(edit, values, limits).report(search_time)
 
 
 def _values(data: Any) -> list[Any]:

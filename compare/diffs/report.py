@@ -5,11 +5,10 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from html import escape
 from os.path import relpath
-from typing import Any, Self
+from typing import Any
 
 from rich.console import Console
 
-from compare.diffs.attempt import Attempt
 from compare.outcomes import Counterexample
 from compare.reports import Report
 from compare.verdicts import Verdict
@@ -35,28 +34,21 @@ class DiffReport(Report):
 
     data: Any = None
     # The rest are not public.
-    attempt: Attempt
-    prunes: bool
+    found: Comparison
     instance: Problem | None = None  # that holds the data
-
-    @classmethod
-    def of(cls, attempt: Attempt, prunes: bool, notes: list[str], **failing: Any) -> Self:
-        if attempt.is_random:
-            notes = ["Random numbers are drawn, so the seed was fixed where none was set", *notes]
-        return cls((), tuple(notes), attempt=attempt, prunes=prunes, **failing)
 
     @property
     def verdict(self) -> Verdict:
-        return self.attempt.verdict
+        return self.found.verdict
 
     @property
     def relation(self) -> Relation | None:
         """NEW's solutions, as against OLD's; None if that could not be told."""
-        return self.attempt.comparison.relation if self.attempt.comparison else None
+        return self.found.relation
 
     @property
     def proved(self) -> bool:
-        return self.attempt.is_proved
+        return self.found.proved
 
     @property
     def counterexamples(self) -> list[Counterexample]:
@@ -64,31 +56,29 @@ class DiffReport(Report):
 
     @property
     def summary(self) -> str:
-        found = self.attempt.comparison
-        if found is None:
-            return f"{self.verdict}: {self.attempt.trouble}."
+        found = self.found
         if found.relation is None or self.verdict == "inconclusive":
-            return f"inconclusive: {found.undecided}."
+            return f"{self.verdict}: {found.error or found.undecided}."
         basis = (
             "proved" if found.proved else f"not proved; {counted(found.tried, 'solution')} tried"
         )
         meaning = _MEANINGS[found.relation]
-        if found.relation == "subset" and self.prunes:
+        if found.relation == "subset" and found.prunes:
             keeps = "keeps" if found.proved else "seems to keep"
             meaning += f", and {'loses' if found.lost_optimum else keeps} the optimum"
         return f"{found.relation} ({basis}): {meaning}."
 
     def to_json(self) -> dict[str, Any]:
-        found = self.attempt.comparison
+        found = self.found
         parts = ("lost", "gained", "misranking", "lost_optimum")
         return {
             "verdict": self.verdict,
             "relation": self.relation,
             "proved": self.proved,
-            "tried": found and found.tried,
-            "matched": found and found.matched,
-            **{part: _plain(getattr(found, part, None)) for part in parts},
-            "optima": found and found.optima,
+            "tried": found.tried,
+            "matched": list(found.matched),
+            **{part: _plain(getattr(found, part)) for part in parts},
+            "optima": found.optima,
             "summary": self.summary,
             "data": plain(self.data),
             "notes": list(self.notes),
@@ -107,10 +97,9 @@ class DiffReport(Report):
         lines = [self.summary]
         if self.data is not None:
             lines.append(f"On the data {brief(self.data, _MOST_CHARACTERS)}")
-        if found := self.attempt.comparison:
-            lines += [*_evidence(found), *_matching(found)]
-            if found.relation == "subset" and not self.prunes:
-                lines.append("If NEW is meant to prune, as symmetry breaking does, add --prunes.")
+        lines += [*_evidence(self.found), *_matching(self.found)]
+        if self.relation == "subset" and not self.found.prunes:
+            lines.append("If NEW is meant to prune, as symmetry breaking does, add --prunes.")
         return printable("\n".join([*lines, *(f"{note}." for note in self.notes)]))
 
 
@@ -135,15 +124,17 @@ def _matching(found: Comparison) -> Iterator[str]:
     if found.matched:
         by_order = f" ({found.by_order:,} by order)" if found.by_order else ""
         yield f"Matched {counted(len(found.matched), 'variable')}{by_order}: {_few(found.matched)}."
-    else:
+    elif found.helpers:
         yield "No variable has the same name in both, so only the optima are compared."
     if found.optima:
         old, new = ("no solution" if each is None else each for each in found.optima)
         yield f"OLD has {old}, and NEW has {new}."
-    for side, names in zip(("OLD", "NEW"), found.helpers, strict=True):
+    for side, names in zip(("OLD", "NEW"), found.helpers, strict=False):
         if names:
             shown = _few([name or "(no name)" for name in names])
             yield f"Only in {side}, and not compared: {shown}."
+    if found.is_random:
+        yield "Random numbers are drawn, so the seed was fixed where none was set."
 
 
 def _few(words: Sequence[str], most: int = _MOST_NAMES) -> str:

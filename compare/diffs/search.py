@@ -8,7 +8,7 @@ from itertools import islice
 from keyword import iskeyword
 from typing import Any
 
-from compare.diffs.attempt import Attempt, Edit
+from compare.diffs.edit import Edit
 from compare.diffs.report import DiffReport
 from compare.runs import Limits
 from compare.scripts.capture import ScriptFailed
@@ -18,6 +18,7 @@ from compare.search.checking import SHRINK_SECONDS
 from compare.search.shrinking import Descent, Pass
 from compare.search.sources.samples import Samples
 from compare.verdicts import EXIT_STATUS
+from formulations.analysis.difference.comparison import Comparison
 from problems import InputError, Problem
 from problems.errors import counted
 from problems.files.instances import Case
@@ -36,7 +37,7 @@ class Search:
         self._has_fields = all(_has_fields_of(each, values[0]) for each in values)
         fields = values if self._has_fields else [{"data": each} for each in values]
         kind = make_dataclass("Data", fields[0], bases=(Data,), frozen=True, kw_only=True)
-        self._given: list[tuple[Problem, Attempt]] = []
+        self._given: list[tuple[Problem, Comparison]] = []
         self._notes: list[str] = []
         for sample in (kind(**each) for each in fields):
             try:
@@ -51,38 +52,38 @@ class Search:
         self._variants = (s.instance for s in self._source.steps() if s.learn and not s.is_given)
 
     def report(self, seconds: float) -> DiffReport:
-        instance, attempt = min(self._given, key=lambda each: _weakness(each[1]))
-        if not attempt.fails:
-            instance, attempt = self._first_failure(seconds) or (instance, attempt)
-        if not attempt.fails:
-            return DiffReport.of(attempt, self._edit.prunes, self._notes)
-        smallest = self._shrunk(instance, attempt)
+        instance, found = min(self._given, key=lambda each: _weakness(each[1]))
+        if not found.fails:
+            instance, found = self._first_failure(seconds) or (instance, found)
+        if not found.fails:
+            return DiffReport((), tuple(self._notes), found=found)
+        smallest = self._shrunk(instance, found)
         if (explained := self._thoroughly(smallest)).fails:
-            instance, attempt = smallest, explained
+            instance, found = smallest, explained
         data = self._value(instance)
-        return DiffReport.of(attempt, self._edit.prunes, self._notes, data=data, instance=instance)
+        return DiffReport((), tuple(self._notes), found=found, data=data, instance=instance)
 
-    def _first_failure(self, seconds: float) -> tuple[Problem, Attempt] | None:
+    def _first_failure(self, seconds: float) -> tuple[Problem, Comparison] | None:
         deadline, tried = time.perf_counter() + seconds, []
         for variant in self._variants:
             if (started := time.perf_counter()) > deadline:
                 break
-            if attempt := self._briefly(variant):
-                if attempt.fails:
-                    return variant, attempt
-                if attempt.is_feasible and time.perf_counter() - started < _QUICK_SECONDS:
+            if found := self._briefly(variant):
+                if found.fails:
+                    return variant, found
+                if found.is_feasible and time.perf_counter() - started < _QUICK_SECONDS:
                     self._source.keep(variant)
-                tried.append(attempt.is_proved)
+                tried.append(found.proved)
         others = f"{counted(len(tried), 'other set')} of data ({sum(tried):,} proved)"
         self._notes.append(f"No difference was found on {others}")
         if conditions := self._source.conditions():
             self._notes.append(f"These kept to what the samples have: {'; '.join(conditions)}")
         return None
 
-    def _shrunk(self, instance: Problem, attempt: Attempt) -> Problem:
+    def _shrunk(self, instance: Problem, found: Comparison) -> Problem:
         def fails_alike(smaller: Problem) -> bool:
             other = self._briefly(smaller)
-            return other is not None and other.kind == attempt.kind
+            return other is not None and _kind(other) == _kind(found)
 
         neighbours = self._source.neighbours
         assert neighbours is not None
@@ -94,14 +95,14 @@ class Search:
             descent.run(passes)
         return descent.best
 
-    def _thoroughly(self, instance: Problem) -> Attempt:
-        return self._edit.attempt(pickled(self._value(instance)), self._limits)
+    def _thoroughly(self, instance: Problem) -> Comparison:
+        return self._edit.compare(pickled(self._value(instance)), self._limits)
 
-    def _briefly(self, instance: Problem) -> Attempt | None:
+    def _briefly(self, instance: Problem) -> Comparison | None:
         """None if OLD fails on these data, or the variables cannot be matched."""
         data, limits = pickled(self._value(instance)), self._limits.within(_VARIANT_SECONDS)
         try:
-            return self._edit.attempt(data, limits, is_thorough=False)
+            return self._edit.compare(data, limits, is_thorough=False)
         except InputError:
             return None
 
@@ -115,6 +116,11 @@ def _has_fields_of(value: Any, first: Any) -> bool:
     return all(isinstance(key, str) and key.isidentifier() and not iskeyword(key) for key in value)
 
 
-def _weakness(attempt: Attempt) -> tuple[int, bool, bool]:
+def _kind(found: Comparison) -> tuple[object, ...]:
+    """What shrinking must keep."""
+    return found.verdict, found.relation, found.misranking is None
+
+
+def _weakness(found: Comparison) -> tuple[int, bool, bool]:
     """The sample that is first by this speaks for them all."""
-    return list(EXIT_STATUS).index(attempt.verdict), attempt.is_proved, "same" in attempt.kind
+    return list(EXIT_STATUS).index(found.verdict), found.proved, found.relation == "same"

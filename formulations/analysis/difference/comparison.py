@@ -1,5 +1,6 @@
 """What comparing two models found. This needs no solver, so any process can read it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
@@ -33,9 +34,10 @@ class LostOptimum(NamedTuple):
 
 @dataclass(frozen=True)
 class Comparison:
-    matched: list[str]
-    by_order: int  # how many of those
-    helpers: list[list[str]]  # OLD's own variables, and NEW's
+    prunes: bool = False  # NEW may lose solutions
+    matched: Sequence[str] = ()
+    by_order: int = 0  # how many of those
+    helpers: Sequence[list[str]] = ()  # OLD's own variables, and NEW's
     lost: Rejection | None = None  # by NEW
     gained: Rejection | None = None
     misranking: Misranking | None = None
@@ -45,6 +47,9 @@ class Comparison:
     proved: bool = False
     tried: int = 0
     undecided: str = ""  # why the evidence is too weak for `agree`
+    error: str = ""  # why NEW gave no model
+    is_random: bool = False  # a script draws numbers
+    is_feasible: bool = False  # OLD is; only a search asks
 
     @property
     def relation(self) -> Relation | None:
@@ -54,8 +59,15 @@ class Comparison:
             return "different"
         if self.lost or self.gained:
             return "subset" if self.lost else "superset"
-        return None if self.undecided else "same"
+        return None if self.undecided or self.error else "same"
 
-    def is_wrong(self, prunes: bool) -> bool:
-        allowed = (None, "same", "subset") if prunes else (None, "same")
-        return self.relation not in allowed or self.lost_optimum is not None
+    @property
+    def verdict(self) -> Literal["agree", "wrong", "error", "inconclusive"]:
+        allowed = (None, "same", "subset") if self.prunes else (None, "same")
+        if self.relation not in allowed or self.lost_optimum:
+            return "wrong"
+        return "error" if self.error else "inconclusive" if self.undecided else "agree"
+
+    @property
+    def fails(self) -> bool:
+        return self.verdict in ("wrong", "error")

@@ -6,7 +6,6 @@ from dataclasses import replace
 from formulations.analysis.difference.comparison import Comparison, LostOptimum, Rejection
 from formulations.analysis.difference.confirming import CONFIRMING
 from formulations.analysis.difference.matching import line_of, match
-from formulations.analysis.difference.objective import Objective
 from formulations.analysis.difference.parts import Part
 from formulations.analysis.difference.ranking import Ranking
 from formulations.analysis.difference.rejected import Finding, is_proved_at_once, rejected, share
@@ -54,12 +53,14 @@ class Pair:
         """Unless it `explains`, a difference comes without its values and lines."""
         matching = self._matching
         helpers = [list(each.values()) for each in matching.helpers]
-        found = Comparison(list(matching.names.values()), matching.by_order, helpers)
+        found = Comparison(prunes, list(matching.names.values()), matching.by_order, helpers)
         if matching.names:
-            found = self._by_solutions(found, budget, prunes, explains)
+            found = self._by_solutions(found, budget, explains)
         elif not matching.doubt:
             found = self._by_optima(found, budget)
-        if matching.doubt and not found.is_wrong(prunes):
+        if prunes and found.relation == "subset":
+            found = _pruned(found, self.sides[0], self.sides[1], budget)
+        if matching.doubt and not found.fails:
             raise InputError(f"{matching.doubt}; give each variable a name of its own")
         return replace(found, proved=False) if matching.doubt else found
 
@@ -75,9 +76,7 @@ class Pair:
             return replace(found, optima=optima, undecided="equal optima are all that can be shown")
         return replace(found, optima=optima, proved=True)
 
-    def _by_solutions(
-        self, found: Comparison, budget: Budget, prunes: bool, explains: bool
-    ) -> Comparison:
+    def _by_solutions(self, found: Comparison, budget: Budget, explains: bool) -> Comparison:
         old, new = self.sides
         renamed = [self._is_inside_if_renamed(i, budget) for i in (0, 1)]
         findings, rejections = {}, []
@@ -100,14 +99,13 @@ class Pair:
         ]
         if self._shares_only_objective() and not all(renamed) and found.relation == "same":
             doubts.append("only the objective has the same name in both")
-        found = replace(
+        return replace(
             found,
             is_rescaled=ranked[0].objective[:3] != ranked[1].objective[:3],
             proved=found.relation == "different" or not (open_ones or doubts),
             tried=tried,
             undecided=next(iter(doubts), ""),
         )
-        return _pruned(found, old, new, budget) if prunes and found.relation == "subset" else found
 
     def _shares_only_objective(self) -> bool:
         """Then the variables that matter have been renamed, and are no helpers."""
@@ -178,7 +176,7 @@ def _rejection(
 
 def _pruned(found: Comparison, old: Side, new: Side, budget: Budget) -> Comparison:
     """Whether one of OLD's best solutions is left."""
-    objective: Objective = old.objective
+    objective = old.objective
     best = objective.optimising(old.whole).solve(share(budget, 2))
     unknown = replace(found, proved=False, undecided=f"{_TOO_SHORT} NEW keeps the optimum")
     if not best.is_solved:

@@ -1,13 +1,12 @@
 """Two scripts on one set of data."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from compare.runs import Limits
 from compare.scripts.capture import ScriptFailed, capture
 from compare.scripts.jobs import in_worker
 from compare.scripts.script import Script
-from compare.verdicts import Verdict
 from compare.workers.jobs import Unfinished
 from formulations.analysis.difference.comparison import Comparison
 from problems import Budget, InputError
@@ -20,48 +19,24 @@ _BRIEFLY = 0.1  # seconds
 
 
 @dataclass(frozen=True)
-class Attempt:
-    """Without a `comparison`, `trouble` says why there is none."""
-
-    verdict: Verdict
-    comparison: Comparison | None = None
-    trouble: str = ""
-    is_random: bool = False
-    is_feasible: bool = False  # OLD is; only a search asks
-
-    @property
-    def fails(self) -> bool:
-        return self.verdict in ("wrong", "error")
-
-    @property
-    def is_proved(self) -> bool:
-        return self.comparison is not None and self.comparison.proved
-
-    @property
-    def kind(self) -> tuple[object, ...]:
-        """What shrinking must keep."""
-        found = self.comparison
-        return self.verdict, found and found.relation, found and found.misranking is None
-
-
-@dataclass(frozen=True)
 class Edit:
     old: Script
     new: Script
     prunes: bool
 
-    def attempt(self, data: bytes, limits: Limits, is_thorough: bool = True) -> Attempt:
-        """Only a thorough one runs the scripts twice, and explains a difference.
+    def compare(self, data: bytes, limits: Limits, is_thorough: bool = True) -> Comparison:
+        """Only a thorough comparison runs the scripts twice, and explains a difference.
 
         It raises ScriptFailed if OLD fails.
         """
         try:
             return in_worker(limits, self._in_worker, data, is_thorough)
         except Unfinished as failure:
-            has_crashed = failure.run.status == "crashed" and is_thorough  # it may be OLD's fault
-            return Attempt("error" if has_crashed else "inconclusive", None, str(failure.run.note))
+            if failure.run.status == "crashed" and is_thorough:  # otherwise it may be OLD's fault
+                return Comparison(error=str(failure.run.note))
+            return Comparison(undecided=str(failure.run.note))
 
-    def _in_worker(self, budget: Budget, data: bytes, is_thorough: bool) -> Attempt:
+    def _in_worker(self, budget: Budget, data: bytes, is_thorough: bool) -> Comparison:
         from formulations.analysis.difference.parts import Part
         from formulations.analysis.difference.relation import Pair
 
@@ -71,7 +46,7 @@ class Edit:
         except ScriptFailed as failure:
             if failure.__cause__ is None and is_thorough and not data:  # it is no such script
                 raise
-            return Attempt("error", None, str(failure))
+            return Comparison(error=str(failure))
         parts = Part.of(old.traced), Part.of(new.traced)
         pair = Pair(*parts)
         is_large = len(parts[0].constraints) > _LARGE
@@ -79,10 +54,8 @@ class Edit:
             for script, part in zip((self.old, self.new), parts, strict=True):
                 _require_repeatable(script, part, budget, data)
         found = pair.compare(budget.within(0.9 * budget.remaining()), self.prunes, is_thorough)
-        verdict: Verdict = "inconclusive" if found.undecided else "agree"
-        verdict = "wrong" if found.is_wrong(self.prunes) else verdict
         is_feasible = not is_thorough and old.traced.solve(budget.within(_BRIEFLY)).is_solved
-        return Attempt(verdict, found, "", old.is_random or new.is_random, is_feasible)
+        return replace(found, is_random=old.is_random or new.is_random, is_feasible=is_feasible)
 
 
 def _require_repeatable(script: Script, first: "Part", budget: Budget, data: bytes) -> None:
