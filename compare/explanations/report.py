@@ -83,14 +83,14 @@ def named(lines: Collection[Line], beside: Line) -> str:
     return f"lines {', '.join(first)} and {last}" if first else f"line {last}"
 
 
-def implication(line: Line, implying: Mapping[Line, set[Line]]) -> str:
-    """`implying` has the lines that imply each implied one, if there was time to find them."""
-    if line not in implying:
+def implication(line: Line, implying: Mapping[Line, set[Line] | None]) -> str:
+    """`implying` has the lines that imply each implied one, or None if the time was too short."""
+    if (others := implying.get(line)) is None:
         return "by the other lines; the time was too short to say which"
-    if not (others := implying[line]):
-        return "whatever the other lines are"
+    if not others:
+        return "it was not seen to rule out a witness, even by itself"
     text = f"by {named(others, line)}"
-    if mutual := {other for other in others if line in implying.get(other, ())}:
+    if mutual := {other for other in others if line in (implying.get(other) or ())}:
         return f"{text}; it and {named(mutual, line)} imply each other, so do not delete both"
     if weak := others & implying.keys():
         return f"{text}; explain again before you delete {named(weak, line)} too"

@@ -1,13 +1,16 @@
 """The roles of a model's lines, over the instances of a search."""
 
 import linecache
+import math
 import re
 import time
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from contextlib import closing
 from dataclasses import replace
 from functools import partial
+from itertools import chain
+from random import Random
 from typing import Any, NamedTuple
 
 from compare.display.terminal import progress
@@ -31,15 +34,24 @@ from problems import InputError, Problem
 from problems.boards.board import Board
 from problems.errors import counted
 from problems.files.instances import file_text
-from problems.hooks import complexity_of, expression_of, noun_of, own_moves, rules_of
+from problems.hooks import (
+    complexity_of,
+    expression_of,
+    key_of,
+    noun_of,
+    own_moves,
+    rules_of,
+    size_of,
+)
 from problems.schema.shrinking import PASSES, candidates
 
-_SHARE, _SMALL_SHARE = (
-    0.3,
-    0.1,
-)  # of the time: to check, to find roles, to measure; and for the rest
-_INSTANCE_SECONDS, _BLAME_SECONDS = 2.0, 10.0
-_LEAST_INSTANCES, _MOST_CELLS, _MEASURED, _MODERATE_SECONDS = 3, 30, 3, 0.15
+_SHARE = 0.3  # of the time, each: to check, to find roles and implications, and to measure
+_SMALL_SHARE = 0.1  # to shrink
+_INSTANCE_SECONDS, _BLAME_SECONDS, _MODERATE_SECONDS = 1.0, 10.0, 0.15
+_LEAST_ASKED, _LEAST_TRIED = 25, 10  # instances: in all, and before finding nothing counts
+_SMALL, _MOST_CELLS = 6, 20  # a size that is never too large; the largest board
+_IMPLYING_SECONDS, _MOST_IMPLYING = 3.0, 8  # for one line: on an instance, and instances
+_MEASURED = 3  # instances
 _ADDS = re.compile(
     r"^[^#]*\b(model|formula)(\.([Aa]dd(?!_?[HhDd])|append|extend)| \+=)(?!.*weight)"
 )
@@ -61,7 +73,7 @@ class Survey:
         self._seconds = request.search_seconds or SEARCH_SECONDS
         self._loop = Loop(replace(request, search_seconds=_SHARE * self._seconds), [model])
         self._notes: list[str] = []
-        self._failure = 0
+        self._failure, self._least_tried = 0, _LEAST_TRIED
         self._trouble = ""  # why the model last failed to answer a question
         self._suspected: set[Line] = set()
         self._wrong: dict[Line, str] = {}  # the evidence
@@ -70,13 +82,22 @@ class Survey:
         self._instances: list[Problem] = []  # on which all lines were judged
 
     def explanation(self) -> Explanation:
-        moderate = self._check()
-        self._find_roles()
+        checked = self._check()
+        quick = checked[: len(checked) // 2 + 1]
+        self._find_roles(Random(self._request.limits.seed).sample(quick, len(quick)))
+        for line in self._lines("implied") + self._lines("prunes"):
+            if self._tried[line] < self._least_tried:
+                text = f"the time was too short: only {self._counted(self._tried[line])} had it"
+                self._shown[line] = self._shown[line]._replace(finding=Finding("unknown", text))
         needed = self._lines("needed")
         for line in progress(needed, len(needed), "shrinking"):
             self._shown[line] = self._shrunk(line, self._shown[line], _SMALL_SHARE / len(needed))
         implied = self._implying()
-        effects = self._effects([case.instance for case in self._request.given] or moderate)
+        effects = self._effects(
+            [case.instance for case in self._request.given] or checked[-_MEASURED:]
+        )
+        if len(implied) > 1:
+            self._notes.append("Each role needs the other lines, so delete one at a time.")
         if self._trouble and not self._shown:
             self._notes.append(self._trouble)
         never = f"it never ran, on {self._counted(len(self._instances))}"
@@ -90,7 +111,7 @@ class Survey:
         )
 
     def _check(self) -> list[Problem]:
-        """Search as `check` does. It gives a few instances that took a moderate time."""
+        """Search as `check` does. It gives the instances that were soon solved, quickest first."""
         timed, total = [], 0
         failed: Outcome | None = None
         with closing(self._loop.outcomes()) as outcomes:
@@ -104,7 +125,7 @@ class Survey:
                 self._notes += [f"The check fails on {_text(found.instance)}", found.explanation]
         else:
             self._notes.append(f"The check found no wrong answer on {self._counted(total)}.")
-        return [instance for *_, instance in sorted(timed)[-_MEASURED:]]
+        return [instance for *_, instance in sorted(timed)]
 
     def _blamed_for(self, found: Counterexample, others: list[Problem]) -> bool:
         is_tight = (found.diagnosis or "").startswith("too tight")
@@ -124,38 +145,39 @@ class Survey:
 
         return bool(new)
 
-    def _find_roles(self) -> None:
-        source, too_large = self._loop.source, float("inf")
-        if issubclass(self._request.problem, Board):
-            too_large = _MOST_CELLS + 1
-        steps = (step for step in source.steps() if not step.probe)
-        deadline, asked = time.monotonic() + _SHARE * self._seconds, 0
-        for step in progress(steps, None, "dropping lines"):
-            if time.monotonic() > deadline and asked >= _LEAST_INSTANCES:
-                break
-            if (step.cost and step.cost.size >= too_large) or not (
-                step.is_given or self._is_regular(step.instance)
+    def _find_roles(self, checked: list[Problem]) -> None:
+        """On the quicker of the checked instances, and then on more from the same source."""
+        more = (step.instance for step in self._loop.source.steps() if not step.probe)
+        too_large = _MOST_CELLS + 1 if issubclass(self._request.problem, Board) else math.inf
+        deadline, asked = time.monotonic() + _SHARE * self._seconds, set[Hashable]()
+        for instance in progress(chain(checked, more), None, "dropping lines"):
+            if time.monotonic() > deadline and len(asked) >= _LEAST_ASKED:
+                return
+            if time.monotonic() > deadline + _LEAST_ASKED * _INSTANCE_SECONDS:
+                return
+            if (
+                size_of(instance) >= too_large
+                or key_of(instance) in asked
+                or not self._is_regular(instance)
             ):
                 continue
-            asked += 1
-            found = self._ask(step.instance, _INSTANCE_SECONDS, roles, self._lines("needed"))
-            if UNKNOWN not in found.values():
-                self._instances.append(step.instance)
-            elif (
-                step.cost
-                and not step.cost.tiny
-                and list(found.values()).count(UNKNOWN) > len(found) / 2
-            ):
-                too_large = step.cost.size
-            self._record(step.instance, found)
+            asked.add(key_of(instance))
+            found = self._ask(instance, _INSTANCE_SECONDS, roles, self._lines("needed"))
+            if 2 * list(found.values()).count(UNKNOWN) > len(found):
+                too_large = max(size_of(instance), _SMALL + 1)
+            elif found:
+                self._instances.append(instance)
+            self._record(instance, found)
+        self._least_tried = 1  # there are no more
 
     def _is_regular(self, instance: Problem) -> bool:
         neighbours = self._loop.source.neighbours
-        return (
-            not neighbours
-            or neighbours.is_validated
-            or not any(each.sure for each in neighbours.broken(instance))
-        )
+        if not neighbours or neighbours.is_validated:
+            return True
+        try:
+            return not any(each.sure for each in neighbours.broken(instance))
+        except (TypeError, LookupError, AttributeError):  # a generator's draw, of another shape
+            return True
 
     def _record(self, instance: Problem, found: dict[Line, Finding]) -> None:
         for line, finding in found.items():
@@ -195,30 +217,30 @@ class Survey:
         passes: list[Pass] = [lambda instance: instance.smaller([])]
         if (neighbours := self._loop.source.neighbours) and not own_moves(shown.instance):
             passes = [partial(candidates, neighbours.schema, each) for each in PASSES]
-        Descent(shown.instance, shows_it, max(1.0, share * self._seconds)).run(passes)
+        Descent(shown.instance, shows_it, max(2.0, share * self._seconds)).run(passes)
         return shown
 
-    def _implying(self) -> dict[Line, set[Line]]:
-        """Those of all instances together. One of middling size shows most, so it comes first."""
-        found: dict[Line, set[Line]] = {}
-        lines, seconds = (
-            self._lines("implied"),
-            max(_INSTANCE_SECONDS, _SMALL_SHARE * self._seconds),
-        )
-        instances = sorted(self._instances if lines else [], key=complexity_of)
-        middle, deadline = len(instances) // 2, time.monotonic() + seconds
-        for instance in progress(instances[middle:] + instances[:middle], None, "implications"):
-            found |= self._ask(
-                instance, seconds, implying, {line: found.get(line, set()) for line in lines}
-            )
-            if time.monotonic() > deadline:
-                break
+    def _implying(self) -> dict[Line, set[Line] | None]:
+        """Those of several instances together. Large ones come first: on a tiny one, a line may
+        have nothing to do. After one that takes too long, the next is far smaller."""
+        found: dict[Line, set[Line] | None] = dict.fromkeys(self._lines("implied"))
+        seconds = max(_IMPLYING_SECONDS, _SHARE * self._seconds / max(1, len(found)))
+        for line in progress(list(found), len(found), "implications"):
+            left, deadline = sorted(self._instances, key=complexity_of), time.monotonic() + seconds
+            for _ in range(_MOST_IMPLYING):
+                if not left or time.monotonic() > deadline:
+                    break
+                answer = self._ask(
+                    left.pop(), _IMPLYING_SECONDS, implying, {line: found[line] or set()}
+                )
+                found |= answer
+                left = left if answer else left[: 2 * len(left) // 3]
         return found
 
     def _effects(self, instances: list[Problem]) -> dict[Line, list[str]]:
         if not (lines := self._lines("implied") + self._lines("prunes")):
             return {}
-        seconds = max(_INSTANCE_SECONDS, _SHARE * self._seconds) / max(1, len(instances))
+        seconds = max(3 * _INSTANCE_SECONDS, _SHARE * self._seconds) / max(1, len(instances))
         measured = [
             self._ask(each, seconds, efforts, lines)
             for each in progress(instances, len(instances), "measuring")
@@ -243,7 +265,7 @@ class Survey:
             self._trouble = f"{failure}."
             return {}
 
-    def _evidence(self, line: Line, implied: dict[Line, set[Line]]) -> str:
+    def _evidence(self, line: Line, implied: dict[Line, set[Line] | None]) -> str:
         (instance, finding), tried = self._shown[line], self._counted(self._tried[line])
         example = f"{finding.text}, on {_text(instance)}"
         return {

@@ -49,7 +49,10 @@ class Lines:
             if self.role(self.model, line, share(budget, 4)).role != "needed":
                 self.model = self.model.without_lines([line])
 
-    def role(self, model: TracedModel, line: Line, budget: Budget) -> Finding:
+    def role(
+        self, model: TracedModel, line: Line, budget: Budget, is_hasty: bool = False
+    ) -> Finding:
+        """If `is_hasty`, it only tells whether the line is implied."""
         found = Finding("implied")
         for is_optimum, response in self._solutions(model, line, budget):
             if response.status == "infeasible":
@@ -67,6 +70,8 @@ class Lines:
             if held.status == "unknown":
                 return UNKNOWN if found.role == "implied" else found
             if held.status == "infeasible" or is_cheaper:
+                if is_hasty:
+                    return Finding("needed")
                 found = self._judged(model, witness, response.value if is_optimum else None, budget)
                 if found.role != "prunes":
                     break
@@ -143,7 +148,7 @@ def implying(
     known: Mapping[Line, set[Line]],
 ) -> dict[Line, set[Line]]:
     lines = Lines(method, instance, budget, follows, wrong)
-    return each_implying(lines.model, lines.role, known, budget)
+    return each_implying(lines.model, partial(lines.role, is_hasty=True), known, budget)
 
 
 def each_implying(

@@ -12,7 +12,7 @@ from problems import Budget
 
 class ScriptLines(NamedTuple):
     roles: dict[Line, Finding]
-    implying: dict[Line, set[Line]]
+    implying: dict[Line, set[Line] | None]
 
 
 def script_lines(model: TracedModel, budget: Budget) -> ScriptLines | Acceptance:
@@ -48,7 +48,9 @@ def script_lines(model: TracedModel, budget: Budget) -> ScriptLines | Acceptance
 
     roles = each_role(model, role, lines, share(budget, 4))
     implied = {line: set[Line]() for line in roles if roles[line].role == "implied"}
-    return ScriptLines(roles, each_implying(model, _removes, implied, budget))
+    return ScriptLines(
+        roles, {**dict.fromkeys(implied), **each_implying(model, _removes, implied, budget)}
+    )
 
 
 def _removes(model: TracedModel, line: Line, budget: Budget) -> Finding:
