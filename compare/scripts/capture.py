@@ -60,7 +60,8 @@ def _capture(script: Script, folder: Path, seed: int, data: bytes, note: Note | 
 
     def solve(solver: CpSolver, model: CpModel, *_: Any, **__: Any) -> None:
         if tracer.model is None:
-            tracer.model = _settled(model, solver.parameters.fix_variables_to_their_hinted_value)
+            are_fixed = solver.parameters.fix_variables_to_their_hinted_value
+            tracer.model = _settled(model.clone(), are_fixed)  # a `finally` may yet change it
         _pass_handlers()
         raise _Solving
 

@@ -4,7 +4,6 @@ import functools
 import sys
 from collections import defaultdict
 from collections.abc import Callable
-from copy import deepcopy
 from dataclasses import dataclass
 from types import FrameType
 from typing import Any, Self
@@ -70,7 +69,8 @@ class CallTracer:
         if name in ("minimize", "maximize"):
             stacks[None] = stack
         elif name == "clone":
-            self._records[made] = deepcopy((lines, stacks))
+            self._records[made][0].update({line: dict(each) for line, each in lines.items()})
+            self._records[made][1].update(stacks)
         elif name.startswith(("new_int_var", "new_bool_var")):
             for variable in [made] if isinstance(made, self._variable) else made:
                 stacks[index := variable.index] = stack

@@ -103,6 +103,8 @@ HELPER = "h = m.new_int_var(0, 10, 'h'); "
         ("m.add(x < 3).only_enforce_if(b)", "m.add(x < 3).only_enforce_if(~b)", "different"),
         ("m.add(x < 5)", "x.proto.domain[1] = 4", "same"),
         ("m.add(x > 5)", "m.add(False)", "same"),
+        ("try: s.solve(m)\nfinally: m.add(x < 3)", "m.add(x < 3)", "subset"),
+        ("m.add_max_equality(x, [])", "", "superset"),
         ("m.add(x < 3); m = m.clone()", "", "superset"),
         ("", HELPER + "m.add(h == 3 * x)", "subset"),
         ("m.add_allowed_assignments([x], [[0], [2], [4]])", HELPER + "m.add(x == 2 * h)", "same"),
@@ -133,6 +135,21 @@ def test_pruning_must_keep_the_optimum(between):
     assert (report.verdict, report.relation) == ("wrong", "subset")
     assert [each["line"] for each in report.to_json()["lost_optimum"]["lines"]] == [4, 5]
     assert between(ordered, old, prunes=True).verdict == "wrong"
+
+
+@pytest.mark.parametrize(
+    ("weight", "rule", "verdict"),
+    [
+        (1e3, "y < 3", "agree"),
+        (1e3, "y > 2", "wrong"),
+        (1e9, "y > 2", "inconclusive"),
+        (1e12, "y > 2", "inconclusive"),
+    ],
+)
+def test_rounded_weights_hide_no_lost_optimum(between, weight, rule, verdict):
+    objective = f"m.minimize({weight} * x + 2**0.5 * y)"
+    report = between(script(objective), script(f"m.add({rule}); {objective}"), prunes=True)
+    assert report.verdict == verdict and "keeps" not in report.summary
 
 
 def test_unnamed_variables_are_matched_only_if_the_same_code_makes_them(between):

@@ -58,8 +58,8 @@ class Logic:
             terms.model.add_element(position, list(map(terms.affine, options)), result)
             return self._one(constraint.element.linear_target) - result, _ZERO
         for kind in (kind for kind in _FUNCTIONS if getattr(constraint, f"has_{kind}")()):
-            body = getattr(constraint, kind)
-            return self._one(body.target) - self._function(kind, self._all(body.exprs)), _ZERO
+            if arguments := self._all((body := getattr(constraint, kind)).exprs):
+                return self._one(body.target) - self._function(kind, arguments), _ZERO
         return None
 
     def _function(self, kind: str, arguments: list[Value]) -> Value:

@@ -57,9 +57,9 @@ class Objective(NamedTuple):
         model.minimize(self.cost(model, part.index_of))
         return TracedModel(part.traced.engine, model, {}).given(sense=1, optimises=True)
 
-    def value(self, part: Part, response: Response) -> float:
+    def value(self, copy: Copy, response: Response) -> float:
         """As the model's author wrote it."""
-        terms = (c * response.solver.at(part.index_of[n]) for n, c in self.coefficients.items())
+        terms = (c * response.solver.at(copy[n]) for n, c in self.coefficients.items())
         return sum(terms) + (int(self.offset) if self.offset.is_integer() else self.offset)
 
 

@@ -109,4 +109,6 @@ class Ranking:
         rest, objective = self._rests[side], self._objectives[side]
         fixed = {index: solution[n] for n, index in rest.index_of.items() if n in solution}
         response = objective.optimising(rest).given(fixed=fixed).solve(budget)
-        return objective.value(rest, response) if response.status == "optimal" else math.nan
+        return (
+            objective.value(rest.index_of, response) if response.status == "optimal" else math.nan
+        )

@@ -1,5 +1,6 @@
 """How NEW's solutions stand to OLD's, on the variables that the two share."""
 
+import math
 from collections.abc import Mapping
 from dataclasses import replace
 
@@ -70,7 +71,9 @@ class Pair:
             response = side.objective.optimising(side.whole).solve(share(budget, parts))
             if response.status not in ("optimal", "infeasible"):
                 return replace(found, undecided=f"{_TOO_SHORT} their optima are equal")
-            value = side.objective.value(side.whole, response) if response.is_solved else None
+            value = (
+                side.objective.value(side.whole.index_of, response) if response.is_solved else None
+            )
             optima.append(float(f"{value:.{_DIGITS}g}") if isinstance(value, float) else value)
         if optima[0] == optima[1]:
             return replace(found, optima=optima, undecided="equal optima are all that can be shown")
@@ -181,17 +184,21 @@ def _pruned(found: Comparison, old: Side, new: Side, budget: Budget) -> Comparis
     unknown = replace(found, proved=False, undecided=f"{_TOO_SHORT} NEW keeps the optimum")
     if not best.is_solved:
         return unknown
-    rest = new.remainder()
-    copy = old.whole.add_to(rest.traced.model, rest.index_of)
-    cost = sum(weight * best.solver.at(n) for n, weight in objective.weights.items())
-    ends = [old.whole.traced.engine.domain(old.whole.traced.model, n) for n in objective.weights]
+    left, optimum = new.remainder(), objective.value(old.whole.index_of, best)
+    model, copy = left.traced.model, old.whole.add_to(left.traced.model, left.index_of)
+    ends = [left.traced.engine.domain(model, copy[n]) for n in objective.weights]
     rounding = 0 if objective.is_exact else int(sum(high - low for low, high in ends))
-    rest.traced.model.add(objective.cost(rest.traced.model, copy) <= cost + rounding)
-    kept = rest.traced.solve(share(budget, 2))
+    least = sum(weight * best.solver.at(n) for n, weight in objective.weights.items())
+    model.add((cost := objective.cost(model, copy)) <= least + rounding)
+    model.minimize(cost)
+    kept = left.traced.given(sense=1, optimises=not objective.is_exact).solve(share(budget, 2))
     if kept.status == "infeasible":
-        value = objective.value(old.whole, best) if objective.weights else None
-        lines = rest.traced.core(budget.within(_EXPLAINING_SECONDS))
-        return replace(found, lost_optimum=LostOptimum(value, lines))
-    if kept.is_solved and best.status == "optimal":
-        return replace(found, proved=found.proved and objective.is_exact)
-    return unknown
+        lines = left.traced.core(budget.within(_EXPLAINING_SECONDS))
+        return replace(found, lost_optimum=LostOptimum(optimum if ends else None, lines))
+    if not (kept.is_solved and best.status == "optimal"):
+        return unknown
+    if objective.is_exact:
+        return found
+    if all(objective.weights.values()) and math.isclose(objective.value(copy, kept), optimum):
+        return replace(found, proved=False)
+    return replace(unknown, undecided="the objective's weights are too fine to compare the optima")
