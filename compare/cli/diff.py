@@ -3,16 +3,19 @@
 from __future__ import annotations
 
 from pathlib import Path
+from threading import Timer
 from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Context, Exit, Option
 
 from compare.cli import options as o
 from compare.cli.help import Command
-from compare.display.terminal import show, show_json
+from compare.display.terminal import note, show, show_json
 
 if TYPE_CHECKING:
     from compare.runs import Limits
+
+_QUIET_SECONDS = 5
 
 
 class DiffCommand(Command):
@@ -51,6 +54,11 @@ def diff(
 
     if search_time is not None and not data:
         raise InputError("--search-time is for a search from data; name a DATA.json")
+    reminder = Timer(
+        _QUIET_SECONDS, note, ["Still comparing; --time-limit bounds each comparison."]
+    )
+    context.call_on_close(reminder.cancel)
+    reminder.start()
     report = diff(
         old,
         new,

@@ -1,11 +1,13 @@
 """Two scripts on one set of data."""
 
 from dataclasses import dataclass, replace
+from itertools import zip_longest
 from typing import TYPE_CHECKING
 
 from compare.runs import Limits
-from compare.scripts.capture import ScriptFailed, capture
+from compare.scripts.capture import Captured, ScriptFailed, capture
 from compare.scripts.jobs import in_worker
+from compare.scripts.later import later_solves
 from compare.scripts.script import Script
 from compare.workers.jobs import Unfinished
 from formulations.analysis.difference.comparison import Comparison
@@ -54,8 +56,18 @@ class Edit:
             for script, part in zip((self.old, self.new), parts, strict=True):
                 _require_repeatable(script, part, budget, data)
         found = pair.compare(budget.within(0.9 * budget.remaining()), self.prunes, is_thorough)
+        if found.verdict == "agree" and (line := self._later_difference(old, new)):
+            doubt = f"only the first solve is compared, and a later one may differ, by `{line}`"
+            found = replace(found, proved=False, undecided=doubt)
         is_feasible = not is_thorough and old.traced.solve(budget.within(_BRIEFLY)).is_solved
         return replace(found, is_random=old.is_random or new.is_random, is_feasible=is_feasible)
+
+    def _later_difference(self, old: Captured, new: Captured) -> str:
+        olds, news = (
+            later_solves(each.stack, script.file.paths if script.file else [])
+            for script, each in ((self.old, old), (self.new, new))
+        )
+        return next((b or a for a, b in zip_longest(olds, news) if a != b), "")
 
 
 def _require_repeatable(script: Script, first: "Part", budget: Budget, data: bytes) -> None:

@@ -131,8 +131,7 @@ def _matching(found: Comparison) -> Iterator[str]:
         yield f"OLD has {old}, and NEW has {new}."
     for side, names in zip(("OLD", "NEW"), found.helpers, strict=False):
         if names:
-            shown = _few([name or "(no name)" for name in names])
-            yield f"Only in {side}, and not compared: {shown}."
+            yield f"Only in {side}, and not compared: {_few(names)}."
     if found.is_random:
         yield "Random numbers are drawn, so the seed was fixed where none was set."
 

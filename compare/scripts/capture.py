@@ -19,7 +19,7 @@ from compare.methods.plugins.user_code import explain, is_users_file
 from compare.scripts.isolation import isolated, seeded
 from compare.scripts.script import Script, package_of
 from formulations.analysis.calls import CallTracer
-from formulations.analysis.traced import TracedModel
+from formulations.analysis.traced import Stack, TracedModel
 from formulations.engines.cpsat.driver import CpSatFormulation
 from problems import InputError
 from problems.errors import unknown
@@ -36,6 +36,7 @@ class ScriptFailed(InputError):
 class Captured(NamedTuple):
     traced: TracedModel
     is_random: bool
+    stack: Stack  # of its solve; empty if a function returned the model
 
 
 class _Solving(BaseException):
@@ -57,9 +58,12 @@ def _capture(script: Script, folder: Path, seed: int, data: bytes, note: Note | 
     from ortools.sat.python.cp_model import CpModel, CpSolver
 
     tracer = CallTracer(ENGINE, cache(is_users_file), note=note or (lambda frame: None))
+    stack: Stack = ()
 
     def solve(solver: CpSolver, model: CpModel, *_: Any, **__: Any) -> None:
+        nonlocal stack
         if tracer.model is None:
+            stack = tracer.stack(sys._getframe(1))
             are_fixed = solver.parameters.fix_variables_to_their_hinted_value
             tracer.model = _settled(model.clone(), are_fixed)  # a `finally` may yet change it
         _pass_handlers()
@@ -70,7 +74,10 @@ def _capture(script: Script, folder: Path, seed: int, data: bytes, note: Note | 
             with patch.object(CpSolver, "solve", solve), suppress(_Solving):
                 function = _load(script)
                 if script.is_function:
-                    tracer.model = None  # it may have solved something as it was imported
+                    tracer.model, stack = (
+                        None,
+                        (),
+                    )  # it may have solved something as it was imported
                     returned = _call(function, script, data)
                     members = returned if isinstance(returned, tuple | list) else [returned]
                     for model in [each for each in members if isinstance(each, CpModel)][:1]:
@@ -80,7 +87,13 @@ def _capture(script: Script, folder: Path, seed: int, data: bytes, note: Note | 
         except BaseException as error:
             has_ended = isinstance(error, SystemExit) and not error.code
             if tracer.model is None and not has_ended:
-                raise ScriptFailed(f"{script.name} failed: {explain(error)}") from error
+                lacks_words = isinstance(error, SystemExit | IndexError) and not script.arguments
+                hint = (
+                    "; if it needs arguments, give them after --"
+                    if lacks_words and not data
+                    else ""
+                )
+                raise ScriptFailed(f"{script.name} failed: {explain(error)}{hint}") from error
         finally:
             sys.settrace(None)
         if tracer.model is None:
@@ -90,7 +103,7 @@ def _capture(script: Script, folder: Path, seed: int, data: bytes, note: Note | 
             raise ScriptFailed(f"{script.name} never solves a CP-SAT model; {advice}")
         if complaint := tracer.model.validate():
             raise ScriptFailed(f"CP-SAT rejects the model of {script.name}: {complaint[:300]}")
-        return Captured(tracer.traced(), has_drawn())
+        return Captured(tracer.traced(), has_drawn(), stack)
 
 
 class _Misuse(Exception):

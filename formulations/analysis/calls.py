@@ -65,7 +65,7 @@ class CallTracer:
 
     def _record(self, model: Any, name: str, made: Any, frame: FrameType) -> None:
         lines, stacks = self._records[model]
-        stack = self._stack(frame)
+        stack = self.stack(frame)
         if name in ("minimize", "maximize"):
             stacks[None] = stack
         elif name == "clone":
@@ -78,7 +78,7 @@ class CallTracer:
                     lines[*stack[0], "lower bound"][index] = noted = self.note(frame)
                     lines[*stack[0], "upper bound"][index] = noted
 
-    def _stack(self, frame: FrameType | None) -> Stack:
+    def stack(self, frame: FrameType | None) -> Stack:
         """As far as the block, since what lies beyond is the same for all."""
         lines = []
         while frame:

@@ -152,11 +152,39 @@ def test_rounded_weights_hide_no_lost_optimum(between, weight, rule, verdict):
     assert report.verdict == verdict and "keeps" not in report.summary
 
 
+STAGES = """\
+SLACK = 1
+def second(best):
+    m.add(x >= best - SLACK)
+    s.solve(m)
+m.add(x <= 4); m.maximize(x)
+status = s.solve(m)
+second(s.value(x))
+"""
+
+
+@pytest.mark.parametrize(
+    ("source", "old", "new", "verdict"),
+    [
+        (STAGES, "x <= 4", "x < 5", "agree"),
+        (STAGES, "x <= 4", "x < 4", "wrong"),
+        (STAGES, "x >= best", "x > best", "inconclusive"),
+        (STAGES, "SLACK = 1", "SLACK = 2", "inconclusive"),
+        (STAGES, "second(s.value(x))", "", "inconclusive"),
+        (STAGES.replace("second(s.value(x))", "print(status)"), "print(", "print(1, ", "agree"),
+        ("for top in (4, 3):\n m.add(x <= top)\n s.solve(m)", "3)", "2)", "inconclusive"),
+    ],
+)
+def test_an_edit_that_a_later_solve_may_feel_does_not_agree(between, source, old, new, verdict):
+    source = OPENING + XY + source
+    assert between(source, source.replace(old, new)).verdict == verdict
+
+
 def test_unnamed_variables_are_matched_only_if_the_same_code_makes_them(between):
     made = "v = {}\nfor i in range(2):\n for j in range(2):\n  v[i, j] = m.new_int_var(0, 3, '')\n"
     old = script("m.add(v[0, 1] < 2)", made)
     report = between(old, old.replace("0, 3", "0, 4"))
-    assert report.relation == "superset" and "4 by order" in str(report)
+    assert report.relation == "superset" and "(4 by order): #0 (line 6)" in str(report)
     swapped = made.replace("for i", "for J").replace("for j", "for i").replace("for J", "for j")
     for variables in ("", XY):  # equal as models, but not the same cell
         with pytest.raises(InputError, match=r"unnamed variables.*line"):
@@ -198,6 +226,7 @@ def test_the_usual_seeds_are_fixed(between, draw):
         ("import pulp\nopen('result.txt', 'w')", "uses pulp"),
         ("from ortools.linear_solver import pywraplp", "uses linear_solver"),
         (script("input()"), "EOFError.*line 4"),
+        ("import sys; sys.argv[1]", "give them after --"),
         ("def f(:", "SyntaxError"),
         (script("m.add_division_equality(x, y, b)"), "CP-SAT rejects"),
     ],

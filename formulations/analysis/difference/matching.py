@@ -52,13 +52,21 @@ def match(old: Part, new: Part) -> Matching:
     shared = {i: own[0].pop(i) for i in pairs.values() if i in own[0]}
     helpers = own[0], {j: name for j, name in own[1].items() if j not in pairs}
     by_order = sum(name in unclear for name in shared.values())
-    shown = {i: f"{name}#{i}" if name in unclear else name for i, name in sorted(shared.items())}
+    shown = {
+        i: label(old, i, name) if name in unclear else name for i, name in sorted(shared.items())
+    }
     return Matching(pairs, shown, by_order, helpers, _doubt(new, *helpers))
 
 
 def line_of(part: Part, variable: int | None) -> list[Group]:
     """The line that made it, if that is known. None stands for the objective."""
     return [Group.at(*line) for line in part.traced.stacks.get(variable, ())[:1]]
+
+
+def label(part: Part, variable: int, name: str) -> str:
+    """For one whose name is blank or repeated."""
+    place = "".join(f" (line {line})" for _, line in part.traced.stacks.get(variable, ())[:1])
+    return f"{name}#{variable}{place}"
 
 
 def _doubt(new: Part, olds: dict[int, str], news: dict[int, str]) -> str:

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from formulations.analysis.difference.comparison import Comparison, LostOptimum, Rejection
 from formulations.analysis.difference.confirming import CONFIRMING
-from formulations.analysis.difference.matching import line_of, match
+from formulations.analysis.difference.matching import label, line_of, match
 from formulations.analysis.difference.parts import Part
 from formulations.analysis.difference.ranking import Ranking
 from formulations.analysis.difference.rejected import Finding, is_proved_at_once, rejected, share
@@ -53,7 +53,10 @@ class Pair:
     def compare(self, budget: Budget, prunes: bool, explains: bool = True) -> Comparison:
         """Unless it `explains`, a difference comes without its values and lines."""
         matching = self._matching
-        helpers = [list(each.values()) for each in matching.helpers]
+        helpers = [
+            [name or label(side.whole, index, name) for index, name in own.items()]
+            for side, own in zip(self.sides, matching.helpers, strict=True)
+        ]
         found = Comparison(prunes, list(matching.names.values()), matching.by_order, helpers)
         if matching.names:
             found = self._by_solutions(found, budget, explains)
@@ -76,7 +79,10 @@ class Pair:
             )
             optima.append(float(f"{value:.{_DIGITS}g}") if isinstance(value, float) else value)
         if optima[0] == optima[1]:
-            return replace(found, optima=optima, undecided="equal optima are all that can be shown")
+            advice = (
+                "the optima are equal; to compare solutions, use the same variable names in both"
+            )
+            return replace(found, optima=optima, undecided=advice)
         return replace(found, optima=optima, proved=True)
 
     def _by_solutions(self, found: Comparison, budget: Budget, explains: bool) -> Comparison:
@@ -170,11 +176,11 @@ def _rejection(
 
     lines = held(list(values), rest.traced).core(share(budget, 2))
     needed = minimal(
-        list(values),
+        list(reversed(values)),  # the variables that were made first tell a reader the most
         lambda kept, time: held(kept, rest.traced.only(lines)).solve(time).status == "infeasible",
         budget,
     )
-    return Rejection({names[n]: values[n] for n in needed}, lines)
+    return Rejection({names[n]: values[n] for n in reversed(needed)}, lines)
 
 
 def _pruned(found: Comparison, old: Side, new: Side, budget: Budget) -> Comparison:
