@@ -4,7 +4,7 @@ import linecache
 import math
 import re
 import time
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator
 from contextlib import closing
 from dataclasses import replace
@@ -48,9 +48,10 @@ from problems.schema.shrinking import PASSES, candidates
 _SHARE = 0.3  # of the time, each: to check, to find roles and implications, and to measure
 _SMALL_SHARE = 0.1  # to shrink
 _INSTANCE_SECONDS, _BLAME_SECONDS, _MODERATE_SECONDS = 1.0, 10.0, 0.15
-_LEAST_ASKED, _LEAST_TRIED = 25, 10  # instances: in all, and before finding nothing counts
+_LEAST_ASKED, _LEAST_TRIED = 40, 20  # instances: in all, and before finding nothing counts
 _SMALL, _MOST_CELLS = 6, 20  # a size that is never too large; the largest board
 _IMPLYING_SECONDS, _MOST_IMPLYING = 3.0, 8  # for one line: on an instance, and instances
+_MOST_OVERTIME = 20.0  # seconds, to reach that many
 _MEASURED = 3  # instances
 _ADDS = re.compile(
     r"^[^#]*\b(model|formula)(\.([Aa]dd(?!_?[HhDd])|append|extend)| \+=)(?!.*weight)"
@@ -65,8 +66,8 @@ class _Shown(NamedTuple):
 class Survey:
     def __init__(self, request: Request, model: MethodLike) -> None:
         self._request, self._spec = request, prepare(model, request.problem)
-        self._declared = execute(Load(self._spec, None, Limits(seconds=1), request.problem))
-        if not any(each.builds_model for each in self._declared):
+        declared = execute(Load(self._spec, None, Limits(seconds=1), request.problem))
+        if not any(each.builds_model for each in declared):
             raise InputError(
                 f"{self._spec.label} builds no single model, so it has no lines to explain"
             )
@@ -78,24 +79,26 @@ class Survey:
         self._suspected: set[Line] = set()
         self._wrong: dict[Line, str] = {}  # the evidence
         self._shown: dict[Line, _Shown] = {}  # the strongest finding, on the smallest instance
-        self._tried: Counter[Line] = Counter()
+        self._tried: dict[Line, list[Problem]] = defaultdict(list)
         self._instances: list[Problem] = []  # on which all lines were judged
 
     def explanation(self) -> Explanation:
         checked = self._check()
         quick = checked[: len(checked) // 2 + 1]
         self._find_roles(Random(self._request.limits.seed).sample(quick, len(quick)))
+        measured = [case.instance for case in self._request.given] or checked[-_MEASURED:]
+        seconds = max(3 * _INSTANCE_SECONDS, _SMALL_SHARE * self._seconds) / max(1, len(measured))
+        for instance in measured:  # whatever their size
+            self._record(instance, self._ask(instance, seconds, roles, self._lines("needed")))
         for line in self._lines("implied") + self._lines("prunes"):
-            if self._tried[line] < self._least_tried:
-                text = f"the time was too short: only {self._counted(self._tried[line])} had it"
+            if (tried := len(self._tried[line])) < self._least_tried:
+                text = f"the time was too short: only {self._counted(tried)} had it"
                 self._shown[line] = self._shown[line]._replace(finding=Finding("unknown", text))
         needed = self._lines("needed")
         for line in progress(needed, len(needed), "shrinking"):
             self._shown[line] = self._shrunk(line, self._shown[line], _SMALL_SHARE / len(needed))
         implied = self._implying()
-        effects = self._effects(
-            [case.instance for case in self._request.given] or checked[-_MEASURED:]
-        )
+        effects = self._effects(measured)
         if len(implied) > 1:
             self._notes.append("Each role needs the other lines, so delete one at a time.")
         if self._trouble and not self._shown:
@@ -140,7 +143,8 @@ class Survey:
             partners = f", together with {named(lines - {line}, line)}" if len(lines) > 1 else ""
             self._wrong[line] = f"it changes the answer{partners}: {reason}, on {_text(instance)}"
         if new:  # what the others seemed to do may have been its doing
-            self._shown = {k: v for k, v in self._shown.items() if v.finding.role == "needed"}
+            for line in self._shown.keys() - self._lines("needed"):
+                self._shown[line] = _Shown(instance, UNKNOWN)
             self._tried.clear()
 
         return bool(new)
@@ -153,7 +157,7 @@ class Survey:
         for instance in progress(chain(checked, more), None, "dropping lines"):
             if time.monotonic() > deadline and len(asked) >= _LEAST_ASKED:
                 return
-            if time.monotonic() > deadline + _LEAST_ASKED * _INSTANCE_SECONDS:
+            if time.monotonic() > deadline + _MOST_OVERTIME:
                 return
             if (
                 size_of(instance) >= too_large
@@ -187,7 +191,10 @@ class Survey:
                 finding = Finding(
                     "unknown", "without it, the model finds what a wrong line rejects"
                 )
-            self._tried[line] += finding.role != "unknown"
+            if finding.role != "unknown" and not any(
+                instance is each for each in self._tried[line]
+            ):
+                self._tried[line].append(instance)
             known = self._shown.setdefault(line, _Shown(instance, finding))
             gain = _strength(finding) - _strength(known.finding)
             if gain > 0 or (gain == 0 and complexity_of(instance) < complexity_of(known.instance)):
@@ -226,7 +233,10 @@ class Survey:
         found: dict[Line, set[Line] | None] = dict.fromkeys(self._lines("implied"))
         seconds = max(_IMPLYING_SECONDS, _SHARE * self._seconds / max(1, len(found)))
         for line in progress(list(found), len(found), "implications"):
-            left, deadline = sorted(self._instances, key=complexity_of), time.monotonic() + seconds
+            left, deadline = (
+                sorted(self._tried[line], key=complexity_of),
+                time.monotonic() + seconds,
+            )
             for _ in range(_MOST_IMPLYING):
                 if not left or time.monotonic() > deadline:
                     break
@@ -266,7 +276,7 @@ class Survey:
             return {}
 
     def _evidence(self, line: Line, implied: dict[Line, set[Line] | None]) -> str:
-        (instance, finding), tried = self._shown[line], self._counted(self._tried[line])
+        (instance, finding), tried = self._shown[line], self._counted(len(self._tried[line]))
         example = f"{finding.text}, on {_text(instance)}"
         return {
             "needed": f"without it, {example}",
