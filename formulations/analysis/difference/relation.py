@@ -141,22 +141,16 @@ def _outside(source: Side, other: Side, budget: Budget) -> Finding:
     is_little_left = 2 * len(source.rows) < len(source.whole.constraints)
     if (is_little_left or not other.rows) and _is_plainly_inside(source, other, budget):
         return Finding()
-    rival = source.remainder()
-
-    def rejected_by(side: Side, time: Budget) -> Finding:
-        judge = side.judge(side.remainder(), rival, source.whole.index_of)
-        return rejected(source.whole.traced, [judge], time)
-
-    if (found := rejected_by(other, share(budget, 2))).is_certain:
-        return found
     # False alarms from one piece, whose helpers follow no rule, must not hide another's true one.
-    pieces, findings = other.pieces(), []
+    rival, pieces, tried = source.remainder(), other.pieces(), []
     for done, piece in enumerate(pieces):
-        findings.append(rejected_by(piece, share(budget, len(pieces) - done)))
-        if findings[-1].solution:
-            return findings[-1]
-    tried = [each.tried for each in findings if not each.is_certain]
-    return Finding(None, not tried, max(found.tried, min(tried, default=0)))
+        judge = piece.judge(piece.remainder(), rival, source.whole.index_of)
+        found = rejected(source.whole.traced, [judge], share(budget, min(3, len(pieces) - done)))
+        if found.solution:
+            return found
+        if not found.is_certain:
+            tried.append(found.tried)
+    return Finding(None, not tried, min(tried, default=0))
 
 
 def _rejection(

@@ -29,6 +29,8 @@ class Side:
     def pieces(self) -> list["Side"]:
         """They share no helper, so it accepts a solution if each of them does. The constraints of
         one line stay together, and so do all those that have no helper."""
+        if self.shared.issuperset(self.whole.ids):
+            return [self]
         from networkx.utils import UnionFind
 
         whole, linked = self.whole, UnionFind()
