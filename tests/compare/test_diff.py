@@ -152,6 +152,13 @@ def test_rounded_weights_hide_no_lost_optimum(between, weight, rule, verdict):
     assert report.verdict == verdict and "keeps" not in report.summary
 
 
+def test_renaming_most_variables_hides_no_slip(between):
+    old = script("m.add(x + y <= 3)")
+    renamed = old.replace("'x'", "'u'").replace("'y'", "'v'")
+    assert between(old, renamed).verdict == "agree"
+    assert between(old, renamed.replace("<= 3", "<= 4")).verdict == "inconclusive"
+
+
 STAGES = """\
 SLACK = 1
 def second(best):

@@ -4,6 +4,7 @@ import ast
 import linecache
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator
+from dataclasses import replace
 from functools import cache
 from itertools import count
 from typing import NamedTuple
@@ -21,12 +22,12 @@ class Matching(NamedTuple):
     helpers: tuple[dict[int, str], dict[int, str]]  # the names of OLD's own, and of NEW's
     doubt: str  # why some that are left over may be the same ones
 
-    def ids(self, old: Part, new: Part, with_helpers: bool = False) -> list[int]:
-        """For NEW's variables. Those of OLD are their indices."""
+    def numbered(self, old: Part, new: Part, with_helpers: bool = False) -> Part:
+        """NEW, with ids for its variables. Those of OLD are their indices."""
         pairs, fresh = dict(self.pairs), count(len(old.ids))
         if with_helpers:
             pairs.update(zip(self.helpers[1], self.helpers[0], strict=False))
-        return [pairs[index] if index in pairs else next(fresh) for index in range(len(new.ids))]
+        return replace(new, ids=[pairs[i] if i in pairs else next(fresh) for i in new.ids])
 
 
 def match(old: Part, new: Part) -> Matching:

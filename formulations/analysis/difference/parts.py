@@ -5,7 +5,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
 from ortools.sat.python.cp_model import CpModel
@@ -80,9 +80,6 @@ class Part:
         for number in sorted(added.keys() & known.keys()):
             model.add(variable(added[number]) == variable(known[number]))
         return added
-
-    def numbered(self, ids: Sequence[int]) -> Part:
-        return replace(self, ids=ids)
 
 
 def uncancelled(old: Part, new: Part) -> list[tuple[list[int], list[int]]]:

@@ -17,6 +17,7 @@ from problems import Budget, InputError
 _EXPLAINING_SECONDS = 5.0
 _FEWEST_TRIED = 20  # solutions, for a relation that is not proved
 _TOO_SHORT = "the time was too short to tell whether"
+_SAME_NAMES = "to compare solutions, use the same names in both"
 _DIGITS = 12  # to which two optima with fractions must agree
 
 
@@ -26,10 +27,10 @@ class Pair:
     def __init__(self, old: Part, new: Part) -> None:
         old, new = (replace(p, traced=replace(p.traced, engine=CONFIRMING)) for p in (old, new))
         self._matching = matching = match(old, new)
-        self.sides = sides(old, new.numbered(matching.ids(old, new)))
+        self.sides = sides(old, matching.numbered(old, new))
         self._renamed = None  # as if the helpers had only got other names
         if 0 < len(matching.helpers[0]) == len(matching.helpers[1]):
-            self._renamed = sides(old, new.numbered(matching.ids(old, new, with_helpers=True)))
+            self._renamed = sides(old, matching.numbered(old, new, with_helpers=True))
 
     def differing_lines(self) -> list[list[Group]]:
         """In each model, those that made something that the other lacks."""
@@ -79,10 +80,7 @@ class Pair:
             )
             optima.append(float(f"{value:.{_DIGITS}g}") if isinstance(value, float) else value)
         if optima[0] == optima[1]:
-            advice = (
-                "the optima are equal; to compare solutions, use the same variable names in both"
-            )
-            return replace(found, optima=optima, undecided=advice)
+            return replace(found, optima=optima, undecided=f"the optima are equal; {_SAME_NAMES}")
         return replace(found, optima=optima, proved=True)
 
     def _by_solutions(self, found: Comparison, budget: Budget, explains: bool) -> Comparison:
@@ -106,8 +104,9 @@ class Pair:
         doubts = [
             f"{_TOO_SHORT} {q}" for q, each in open_ones.items() if each.tried < _FEWEST_TRIED
         ]
-        if self._shares_only_objective() and not all(renamed) and found.relation == "same":
-            doubts.append("only the objective has the same name in both")
+        is_only_renamed = renamed[1] and (renamed[0] or found.prunes)
+        if not (found.fails or is_only_renamed) and self._seems_renamed():
+            doubts.append(f"most variables seem to be renamed; {_SAME_NAMES}")
         return replace(
             found,
             is_rescaled=ranked[0].objective[:3] != ranked[1].objective[:3],
@@ -116,11 +115,11 @@ class Pair:
             undecided=next(iter(doubts), ""),
         )
 
-    def _shares_only_objective(self) -> bool:
-        """Then the variables that matter have been renamed, and are no helpers."""
-        names, helpers = self._matching.names, self._matching.helpers
+    def _seems_renamed(self) -> bool:
+        """Then the variables that matter are unmatched, and are no helpers."""
+        names, fewest = self._matching.names, min(map(len, self._matching.helpers))
         is_objective = len(names) == 1 and names.keys() == self.sides[0].objective.weights.keys()
-        return is_objective and min(map(len, helpers)) > 1
+        return fewest > len(names) and (is_objective or self._renamed is not None)
 
     def _is_inside_if_renamed(self, i: int, budget: Budget) -> bool:
         both = self._renamed
