@@ -47,7 +47,7 @@ def test_a_constraint_is_given_in_the_users_names(name, text):
     assert name == "maxsat" or cited.loops == {"a": "1", "b": "2"}
 
 
-@pytest.mark.parametrize("form", DECODERS.keys() - {"proto"})
+@pytest.mark.parametrize("form", sorted(DECODERS.keys() - {"proto"}))
 def test_one_hot_decoders_are_run_backwards(form):
     @cpsat
     def one_hot(loads, model):
