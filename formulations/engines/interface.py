@@ -39,6 +39,8 @@ class Query:
     """Changes to a model, for one solve. Variables and constraints are given by index."""
 
     fixed: Mapping[int, int] = field(default_factory=dict)
+    excluded: Collection[Mapping[int, int]] = ()  # of each, some variable has another value
+    ordered: Collection[tuple[int, int, bool]] = ()  # a <= b, or a < b if the third is true
     dropped: Collection[int] = ()  # constraints; an interval is then absent
     domains: Mapping[int, tuple[float, float]] = field(default_factory=dict)  # instead of their own
     # One of these dropped constraints must fail, or one of these variables must leave its own
@@ -133,11 +135,18 @@ def off_the_record(solver: Any) -> Any:
     return Solution(solver._evaluate, solver._lookup) if isinstance(solver, Solution) else solver
 
 
+def sum_text(terms: Iterable[tuple[float, str]], constant: int = 0) -> str:
+    """From weights and names."""
+    signs: dict[float, str] = {1: "", -1: "-"}
+    parts = [signs.get(weight, f"{weight:.15g} ") + name for weight, name in terms]
+    return " + ".join([*parts, str(constant)] if constant or not parts else parts).replace(
+        "+ -", "- "
+    )
+
+
 def inequality(terms: Iterable[tuple[float, str]], ends: Sequence[float]) -> str:
     """From weights and names, and the ends of the intervals that their sum may lie in."""
-    signs = {1: "", -1: "-"}
-    total = " + ".join(signs.get(w, f"{w:.15g} ") + name for w, name in terms)  # type: ignore[call-overload]
-    total, cases = total.replace("+ -", "- ") or "0", []
+    total, cases = sum_text(terms), []
     for low, high in zip(ends[::2], ends[1::2], strict=True):
         if low == high or low < -_ENDLESS or high > _ENDLESS:
             sign, end = (

@@ -142,6 +142,11 @@ class CpmpyFormulation(Formulation):
         variables, dropped = model.numbering.variables, set(query.dropped)
         copy = cpmpy.Model([variables[index] == value for index, value in query.fixed.items()])
         copy.constraints += [each for i, each in enumerate(model.constraints) if i not in dropped]
+        for values in query.excluded:
+            copy.add(cpmpy.any([variables[i] != int(value) for i, value in values.items()]))
+        copy.add(
+            [variables[a] + int(is_strict) <= variables[b] for a, b, is_strict in query.ordered]
+        )
         holding = toplevel_list([model.constraints[i] for i in query.broken])
         holding += [(x >= x.lb) & (x <= x.ub) for x in (variables[i] for i in query.outside)]
         if query.broken or query.outside:

@@ -6,7 +6,7 @@ from collections.abc import Hashable
 from typing import TYPE_CHECKING, Any
 
 from formulations.engines.cpsat.objective import fix_objective
-from formulations.engines.cpsat.protos import evaluate
+from formulations.engines.cpsat.protos import evaluate, forbid
 from formulations.engines.cpsat.session import Session
 from formulations.engines.interface import Decoder, Emit, Solution
 from problems import LimitReached, Problem
@@ -76,7 +76,7 @@ class _Enumeration:
             if not self._stalled():
                 raise LimitReached(f"{session.stop_reason()} after {len(self._seen):,} solutions")
             for values in self._readings.values():
-                _forbid(model, values)
+                forbid(model, values)
             self._readings, self._repeats = {}, 0
 
     def _found(self, callback: Any) -> None:
@@ -97,17 +97,3 @@ class _Enumeration:
 
     def _stalled(self) -> bool:
         return self._repeats > _PATIENCE * len(self._readings)
-
-
-def _forbid(model: CpModel, values: dict[int, int]) -> None:
-    """At least one of these variables must take another value."""
-    changes = []
-    for index, value in values.items():
-        variable = model.get_int_var_from_proto_index(index)
-        if variable.is_boolean:
-            changes.append(~variable if value else variable)
-        else:
-            changes.append(model.new_bool_var("changed"))
-            model.add(variable != value).only_enforce_if(changes[-1])
-            model.add(variable == value).only_enforce_if(~changes[-1])
-    model.add_bool_or(changes)

@@ -47,9 +47,11 @@ def require_exact_objective(model: CpModel, instance: Problem) -> None:
 
 def root_bound(model: CpModel, budget: Budget) -> int | None:
     """With the model's own sign. None if the root is infeasible or takes too long."""
-    session = Session(budget, _ROOT, {})
+    session, seconds = Session(budget, _ROOT, {}), budget.remaining()
     response = session.solve(model)
-    return None if session.exhausted() else signed(sense_in(model), response.bound)
+    # CP-SAT stops when it foresees the limit, and then gives the bound that it had before the LP.
+    is_cut_short = session.exhausted() or budget.remaining() < seconds / 2
+    return None if is_cut_short else signed(sense_in(model), response.bound)
 
 
 def fix_objective(model: CpModel, solver: CpSolver) -> None:

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from numbers import Integral
 from typing import TYPE_CHECKING, Any
 
-from formulations.engines.interface import Export, Lookup, Query, inequality
+from formulations.engines.interface import Export, Lookup, Query, inequality, sum_text
 
 if TYPE_CHECKING:
     from ortools.sat.python.cp_model import CpModel
@@ -42,6 +42,10 @@ def changed(model: CpModel, query: Query) -> CpModel:
     for index, ends in query.domains.items():
         copy.proto.variables[index].domain.clear()
         copy.proto.variables[index].domain.extend(map(int, ends))
+    for values in query.excluded:
+        forbid(copy, values)
+    for a, b, is_strict in query.ordered:
+        require([a, b], [-1, 1], int(is_strict), 2**63 - 1)
     if query.sense and query.cost_range:  # the terms are those of the cost, whatever the sense
         objective = copy.proto.objective
         low, high = (end - int(objective.offset) for end in query.cost_range)
@@ -52,6 +56,20 @@ def changed(model: CpModel, query: Query) -> CpModel:
         copy.proto.objective.vars.extend(list(query.costs))
         copy.proto.objective.coeffs.extend(list(query.costs.values()))
     return copy
+
+
+def forbid(model: CpModel, values: Mapping[int, int]) -> None:
+    """At least one of these variables must take another value."""
+    changes = []
+    for index, value in values.items():
+        variable = model.get_int_var_from_proto_index(index)
+        if variable.is_boolean:
+            changes.append(~variable if value else variable)
+        else:
+            changes.append(model.new_bool_var("changed"))
+            model.add(variable != value).only_enforce_if(changes[-1])
+            model.add(variable == value).only_enforce_if(~changes[-1])
+    model.add_bool_or(changes)
 
 
 def evaluate(expression: Any, lookup: Lookup) -> int:
@@ -77,23 +95,30 @@ def literal_text(model: CpModel, index: int) -> str:
 
 
 def constraint_text(model: CpModel, index: int) -> str:
-    """A linear one as an inequality; any other as its kind and its variables."""
-    constraint = model.proto.constraints[index]
-    conditions = [literal_text(model, each) for each in constraint.enforcement_literal]
-    if constraint.has_linear():
-        linear = constraint.linear
-        names = (literal_text(model, each) for each in linear.vars)
-        text = inequality(zip(linear.coeffs, names, strict=True), list(linear.domain))
+    """A linear one as an inequality; any other as its kind and its arguments."""
+    from google.protobuf import text_format
+    from ortools.sat.cp_model_pb2 import ConstraintProto
+
+    def terms(linear: Any) -> Iterable[tuple[int, str]]:
+        return zip(linear.coeffs, (literal_text(model, i) for i in linear.vars), strict=True)
+
+    def shown(field: str, value: Any) -> str:
+        if isinstance(value, Iterable):
+            return f"[{', '.join(shown(field, each) for each in value)}]"
+        if hasattr(value, "coeffs"):
+            return sum_text(terms(value), value.offset)
+        if field.endswith("intervals"):
+            return model.proto.constraints[value].name or constraint_text(model, value)
+        return literal_text(model, value) if _VARIABLE_FIELD.match(f" {field}:") else str(value)
+
+    constraint = text_format.Parse(str(model.proto.constraints[index]), ConstraintProto())
+    body = getattr(constraint, kind := constraint.WhichOneof("constraint"))
+    if kind == "linear":
+        text = inequality(terms(body), body.domain)
     else:
-        kind, _, body = str(constraint).partition(" {")
-        found = re.findall(r"(vars|literals|f_direct|f_inverse|intervals): (-?\d+)", body)
-        arguments = (
-            model.proto.constraints[int(i)].name or f"interval {i}"
-            if field == "intervals"
-            else literal_text(model, int(i))
-            for field, i in found
-        )
-        text = f"{kind.split()[-1]}({', '.join(arguments)})"
+        arguments = (f"{f.name}={shown(f.name, value)}" for f, value in body.ListFields())
+        text = f"{kind}({', '.join(arguments)})"
+    conditions = [literal_text(model, each) for each in constraint.enforcement_literal]
     return f"{text} if {' and '.join(conditions)}" if conditions else text
 
 

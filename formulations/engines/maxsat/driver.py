@@ -121,6 +121,7 @@ class MaxSatFormulation(Formulation):
         copy.nv = max(model.nv, *query.fixed, *query.costs, 0)
         copy.hard = [clause for i, clause in enumerate(model.hard) if i not in dropped]
         copy.hard += [[index if value else -index] for index, value in query.fixed.items()]
+        copy.extend([[-i if value else i for i, value in each.items()] for each in query.excluded])
         copy.soft, copy.wght = model.soft, model.wght
         if fails := {copy.nv + number: model.hard[i] for number, i in enumerate(query.broken, 1)}:
             copy.extend([list(fails), *([-x, -literal] for x in fails for literal in fails[x])])

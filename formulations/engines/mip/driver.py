@@ -136,6 +136,12 @@ class MipFormulation(Formulation):
         for index, (low, high) in query.domains.items():
             copy.helper.set_var_lower_bound(index, low)
             copy.helper.set_var_upper_bound(index, high)
+        for values in query.excluded:
+            programs.forbid(copy, values)
+        for a, b, is_strict in query.ordered:
+            copy.add(
+                copy.var_from_index(a) + (_BREACH if is_strict else 0) <= copy.var_from_index(b)
+            )
         return copy
 
     def ask(self, model: Model, query: Query, budget: Budget) -> Response:

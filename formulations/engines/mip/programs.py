@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from numbers import Real
 from typing import TYPE_CHECKING, Any
 
 from formulations.engines.interface import Lookup
-from problems import Budget
+from problems import Budget, Skip
 
 if TYPE_CHECKING:
     from ortools.linear_solver.python.model_builder import Model
@@ -56,6 +56,22 @@ def evaluate(expression: Any, lookup: Lookup) -> Any:
     flat = FlatExpr(expression)
     terms = zip(flat.vars, flat.coeffs, strict=True)
     return denoised(flat.offset + sum(weight * lookup(v.index) for v, weight in terms))
+
+
+def forbid(model: Model, values: Mapping[int, Any]) -> None:
+    """At least one of these variables must take another value."""
+    changes = []
+    for index, value in values.items():
+        variable = model.var_from_index(index)
+        if not variable.is_integral:
+            raise Skip("its decoder reads a continuous variable, so it cannot count")
+        if (variable.lower_bound, variable.upper_bound) == (0, 1):
+            changes.append(1 - variable if value else variable)
+            continue
+        for other in (variable <= value - 1, variable >= value + 1):
+            changes.append(model.new_bool_var(""))
+            model.add_enforced(other, changes[-1], True)
+    model.add(sum(changes) >= 1)
 
 
 def denoised(number: float) -> float:

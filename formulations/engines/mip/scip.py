@@ -65,18 +65,7 @@ class ScipSearch(ExcludingSearch):
         if cost is not None and self._costs and not self._is_held:
             model.add(self._sense * model.objective_expression() <= cost)
             self._is_held = True
-        changes = []
-        for index, value in values.items():
-            variable = model.var_from_index(index)
-            if not variable.is_integral:
-                raise Skip("its decoder reads a continuous variable, so it cannot count")
-            if (variable.lower_bound, variable.upper_bound) == (0, 1):
-                changes.append(1 - variable if value else variable)
-                continue
-            for other in (variable <= value - 1, variable >= value + 1):
-                changes.append(model.new_bool_var(""))
-                model.add_enforced(other, changes[-1], True)
-        model.add(sum(changes) >= 1)
+        programs.forbid(model, values)
 
     def close(self) -> dict[str, Any]:
         return {"nodes": self._nodes, "work": self._iterations, "parameters": self._parameters}
