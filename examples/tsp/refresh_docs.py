@@ -1,7 +1,6 @@
 """Run the example study afresh, and refresh what docs/studies.md shows of it.
 
-The page says what it wants. An image `figures/study-NAME.svg` is the report's figure NAME, and the
-text between `<!-- NAME -->` and `<!-- /NAME -->` is its table NAME. Unused figures are removed.
+An image `figures/study-NAME.svg` there is the report's figure NAME. Unused figures are removed.
 """
 
 import re
@@ -15,7 +14,6 @@ ROOT = Path(__file__).parents[2]
 OUT = ROOT / "build" / "study"
 PAGE = ROOT / "docs" / "studies.md"
 FIGURE = re.compile(r"\(figures/study-([\w-]+\.svg)\)")
-TABLE = re.compile(r"<!-- ([\w-]+) -->\n.*?<!-- /\1 -->", re.S)
 
 
 def from_report(name: str) -> str:
@@ -24,15 +22,9 @@ def from_report(name: str) -> str:
     return (OUT / name).read_text(encoding="utf-8")
 
 
-def table(marked: re.Match[str]) -> str:
-    _title, _, body = from_report(f"{marked[1]}.md").partition("\n\n")
-    return f"<!-- {marked[1]} -->\n{body}<!-- /{marked[1]} -->"
-
-
 def refresh() -> None:
-    text = TABLE.sub(table, PAGE.read_text(encoding="utf-8"))
+    text = PAGE.read_text(encoding="utf-8")
     figures = {name: from_report(name) for name in FIGURE.findall(text)}
-    PAGE.write_text(text, encoding="utf-8")
     for stale in PAGE.parent.glob("figures/study-*.svg"):
         stale.unlink()
     for name, drawing in figures.items():
