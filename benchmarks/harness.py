@@ -9,7 +9,7 @@ from benchmarks.measuring import cases, command, seconds
 from compare.runs import Run
 from compare.studies.plan import planning
 from compare.studies.plan.study import read_study
-from compare.studies.run import machine
+from compare.studies.run import local
 from compare.studies.store import database
 from compare.studies.store.records import Store
 from solvetwice import Domination, Result, bench, load_results
@@ -47,7 +47,7 @@ def overhead(folder: Path) -> float:
 def fill(study_file: Path, db: Path) -> int:
     """Invented runs, stored as real ones are: solving them all would take hours."""
     study, rng = read_study(study_file), random.Random(0)
-    host = {**machine.description(), "jobs": 1}
+    host = local.description(jobs=1)
     with database.writing(db) as connection:
         store = Store(connection)
         tasks = planning.register(study, store)

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from compare.studies.analysis.results import read_results
 from solvetwice import Cut, crosscheck, generate
+from tests.compare.studies.helpers import read_results
 
 FILE = Path(__file__).parents[1] / "examples" / "study" / "cuts.py"
 SLIPS = {

@@ -1,18 +1,15 @@
 """The command line. Its modules import nothing heavy at the top, so that --help is instant."""
 
-import functools
 import logging
 import os
 import signal
 import sys
-from collections.abc import Callable
 from typing import Annotated, Any
 
 import typer
 
 from compare.cli import audit, boards, check, diff, explain, solve, studies
-from compare.cli.groups import with_groups
-from compare.cli.help import Command
+from compare.cli.command import Command, with_groups
 from compare.cli.options import GROUPS
 from compare.display.terminal import note
 
@@ -43,31 +40,6 @@ def _options(
     pass
 
 
-def _guarded(command: Callable[..., None]) -> Callable[..., None]:
-    """Turn what can go wrong outside our code into a message and an exit status."""
-
-    @functools.wraps(command)
-    def run(**arguments: Any) -> None:
-        from problems import InputError
-
-        try:
-            try:
-                command(**arguments)
-            finally:
-                sys.stdout.flush()
-        except BrokenPipeError:
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-            raise typer.Exit(141) from None  # as if by SIGPIPE; 1 would mean a wrong answer
-        except InputError as error:
-            note(f"error: {error}")
-            raise typer.Exit(2) from None
-        except OSError as error:
-            note(f"error: {error.filename or 'output'}: {error.strerror or error}")
-            raise typer.Exit(2) from None
-
-    return run
-
-
 for _command in (
     check.check,
     diff.diff,
@@ -82,9 +54,8 @@ for _command in (
     studies.bench,
     studies.report,
 ):
-    app.command(cls=diff.DiffCommand if _command in (diff.diff, explain.explain) else Command)(
-        _guarded(with_groups(_command, GROUPS))
-    )
+    _kind = diff.DiffCommand if _command in (diff.diff, explain.explain) else Command
+    app.command(cls=_kind)(with_groups(_command, GROUPS))
 
 
 class _Notes(logging.Handler):

@@ -1,7 +1,5 @@
 """`solvetwice audit`."""
 
-from __future__ import annotations
-
 from typing import Annotated
 
 from typer import Argument, Option
@@ -28,14 +26,12 @@ def audit(
     from compare.display.tables import counterexample_lines, print_lines, table
     from compare.methods.specs import problem_named
     from compare.runs import Limits
-    from problems import InputError
     from problems.problem import name_of
 
     limits = Limits.parse(time_limit, seed=seed)
     wanted = problem_named(problem) if problem else None
     subjects = [each for each in AUDITS if wanted in (None, each.problem)]
-    if not subjects:
-        raise InputError(f"{problem} has no published program to audit")
+    o.require(subjects, f"{problem} has no published program to audit")
     for subject in subjects:
         name = name_of(subject.problem)
         report = evidence(subject.problem, limits)

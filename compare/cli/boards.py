@@ -4,17 +4,17 @@ from __future__ import annotations
 
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from typer import Argument, Context, Exit, Option
 
 from compare.cli import options as o
 from compare.display.terminal import console, note, show, show_json
 
-if TYPE_CHECKING:
-    from compare.runs import Limits
-    from problems.files.source import ReadOptions
-    from problems.variants import Variant
+_EXPORTED = (
+    "CP-SAT: .pbtxt, or binary .pb, with the parameters in FILE.params. MIP: .mps or .lp. MaxSAT: "
+    ".wcnf or .cnf. CPMpy: .txt, .opb, .fzn and others. By default, text on standard output."
+)
 
 
 def verify(
@@ -28,9 +28,9 @@ def verify(
         str | None, Option("--method", "-m", metavar="MODEL", help="Put it to this model too.")
     ] = None,
     *,
-    reading: ReadOptions,
-    variant: Variant,
-    unseeded_limits: Limits,
+    reading: o.ReadOptions,
+    variant: o.Variant,
+    unseeded_limits: o.Limits,
     judge: Annotated[bool, Option("--judge", help="Print only OK or WA.")] = False,
     json: o.Json = False,
 ) -> None:
@@ -43,7 +43,6 @@ def verify(
     from problems import InputError, InvalidWitness
     from problems.files.witnesses import read_witnesses
 
-    o.require_one_style(json, judge)
     if method is None:
         o.refuse(context, "--time-limit --memory-limit --workers", "is for a model; add -m MODEL")
     else:
@@ -102,13 +101,11 @@ def generate(
     from itertools import islice
 
     from compare.methods.specs import problem_named
-    from problems import InputError
     from problems.files.exchange import judge_of
     from problems.files.instances import file_text, text_in
     from problems.generating import random_cases
     from problems.instance_json import json_text
 
-    o.require_one_style(json, judge)
     if judge:
         o.refuse(context, "--rule", "cannot go with --judge, whose format holds no rules")
     if not out:
@@ -118,8 +115,7 @@ def generate(
     if judge:
         endless = (case for case in islice(endless, 50 * count) if text_in(case.instance, "judge"))
     cases = list(islice(endless, count))
-    if len(cases) < count:
-        raise InputError("the judge's format cannot express these boards")
+    o.require(len(cases) == count, "the judge's format cannot express these boards")
     in_a_row = judge_of(kind).cases_repeat and all(
         text_in(case.instance, "judge") for case in cases
     )
@@ -182,22 +178,12 @@ def export(
     problem: o.ProblemName,
     file: Annotated[str, Argument(metavar="FILE", help="One instance; by default stdin.")] = "-",
     method: Annotated[str, Option("--method", "-m", metavar="NAME", help="A model.")] = "cpsat",
-    out: Annotated[
-        Path | None,
-        Option(
-            "--out",
-            "-o",
-            metavar="FILE",
-            help="CP-SAT: .pbtxt, or binary .pb, with the parameters in FILE.params. MIP: .mps or "
-            ".lp. MaxSAT: .wcnf or .cnf. CPMpy: .txt, .opb, .fzn and others. "
-            "By default, text on standard output.",
-        ),
-    ] = None,
+    out: Annotated[Path | None, Option("--out", "-o", metavar="FILE", help=_EXPORTED)] = None,
     force: o.Force = False,
     *,
-    reading: ReadOptions,
-    variant: Variant,
-    limits: Limits,
+    reading: o.ReadOptions,
+    variant: o.Variant,
+    limits: o.Limits,
 ) -> None:
     """Write the model that a method builds for an instance."""
     from compare.methods.specs import problem_named
@@ -205,14 +191,12 @@ def export(
     from compare.workers.pool import execute, prepare
     from formulations.engines.cpsat.protos import BINARY, TEXT
     from formulations.engines.formulation import Formulation
-    from problems import InputError
 
     if not out:
         o.refuse(context, "--force", "is for --out")
     kind = problem_named(problem)
     cases = o.read(kind, [file], reading, variant)
-    if len(cases) > 1:
-        raise InputError(f"{file} holds {len(cases)} instances; export takes one")
+    o.require(len(cases) == 1, f"{file} holds {len(cases)} instances; export takes one")
     suffix = out.suffix.lower() if out else None
     output, parameters = o.output(force, problem, [method], [file], variant), Path(f"{out}.params")
     if out:
@@ -222,8 +206,7 @@ def export(
         name, files = execute(job)
     except Unfinished as failure:
         run = failure.run
-        if run.status == "skipped":
-            raise InputError(f"cannot export {run.method}: {run.note}") from None
+        o.require(run.status != "skipped", f"cannot export {run.method}: {run.note}")
         note(str(failure))
         raise Exit(4 if run.status == "crashed" else 3) from None
     if not (out and files.parameters):

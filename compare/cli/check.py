@@ -4,18 +4,13 @@ from __future__ import annotations
 
 from json import dumps
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from typer import Argument, Context, Exit, Option
 
 from compare.catalogue.flags import PROBLEM_HELP
 from compare.cli import options as o
-from compare.cli.help import HEADINGS
-
-if TYPE_CHECKING:
-    from compare.runs import Limits
-    from problems.files.source import ReadOptions
-    from problems.variants import Variant
+from compare.cli.command import HEADINGS
 
 _FOR_THE_TOUR = ("--time-limit", "--memory-limit", "--workers", "--seed", "--json", "--no-witness")
 
@@ -38,9 +33,9 @@ def check(
     ] = None,
     count: Annotated[bool, Option("--count", help="Compare the numbers of optima too.")] = False,
     *,
-    reading: ReadOptions,
-    variant: Variant,
-    limits: Limits,
+    reading: o.ReadOptions,
+    variant: o.Variant,
+    limits: o.Limits,
     shrink_time: Annotated[
         float, Option(metavar="SECONDS", min=0, help="For each kind of failure.")
     ] = 10,
@@ -76,15 +71,14 @@ def check(
     from compare.methods.specs import problem_named
     from compare.reports import Interrupted
     from compare.search.request import Request
-    from problems import InputError
 
     named = o.named(method, commands, exec_format)
     if not json:
         o.refuse(context, "--no-witness", "is for --json")
     if problem is None:
-        for flag in (each for each in o.typed(context) if each not in _FOR_THE_TOUR):
-            choices = ", ".join(catalogue.PROBLEMS)
-            raise InputError(f"{flag} is not for the tour; name a problem first: {choices}")
+        others = " ".join(set(o.typed(context)).difference(_FOR_THE_TOUR))
+        choices = ", ".join(catalogue.PROBLEMS)
+        o.refuse(context, others, f"is not for the tour; name a problem first: {choices}")
         raise Exit(tour(limits, json, keep_witness=not no_witness))
     if (files or sweep is not None) and not random:
         o.refuse(context, "--size --family", "describes random boards; add --random N")
@@ -94,10 +88,9 @@ def check(
         )
     kind = problem_named(problem)
     given = o.read(kind, files, reading, variant) if files else []
-    if coverage and not coverage.parent.is_dir():
-        raise InputError(f"{coverage}: there is no such folder")
     output = o.output(force, problem, named, files or (), variant)
     if coverage:
+        o.require(coverage.parent.is_dir(), f"{coverage}: there is no such folder")
         output.require(coverage)
     if save:
         output.require(save / "counterexample-*")

@@ -14,7 +14,7 @@ from compare.api import run_check
 from compare.catalogue.tour import Stop, stops
 from compare.display.tables import counterexample_lines, outcome_lines, print_lines
 from compare.display.terminal import console, note, progress, show, show_json
-from compare.methods.specs import parse
+from compare.methods.specs import listed, parse
 from compare.outcomes import Counterexample, Outcome
 from compare.output import Output
 from compare.reports import Report
@@ -28,12 +28,7 @@ from problems import InputError
 from problems.hooks import rules_of
 from problems.problem import name_of
 
-_LIMIT_FLAGS = {
-    "seconds": "time-limit",
-    "memory_mb": "memory-limit",
-    "workers": "workers",
-    "seed": "seed",
-}
+_LIMIT_FLAGS = {"seconds": "time-limit", "memory_mb": "memory-limit"}  # others are named alike
 
 
 @dataclass
@@ -54,9 +49,8 @@ class Presenter:
             elif not self.request.is_timed:
                 self._show_at_once(outcome)
             is_plain = outcome.verdict == "agree" and not outcome.skipped
-            if (
-                self.request.is_timed or self.verbose or not is_plain
-            ):  # a sweep may be too large to keep
+            # A sweep may be too large to keep.
+            if self.request.is_timed or self.verbose or not is_plain:
                 yield outcome.without_witnesses()
 
     def conclude(self, report: Report) -> None:
@@ -97,10 +91,7 @@ class Presenter:
         request, variant = self.request, self.request.variant
         flags = [f"--rule={rule}" for rule in sorted(variant.rules)]
         for key, values in variant.options.items():
-            flags += [
-                f"--option={key}={each}"
-                for each in (values if isinstance(values, list) else [values])
-            ]
+            flags += [f"--option={key}={each}" for each in listed(values)]
         drawn = {"family": request.family, "size": request.size}
         flags += [f"--{key}={value}" for key, value in drawn.items() if value]
         flags += [f"--search-time={10 * (request.search_seconds or SEARCH_SECONDS):g}"]
@@ -112,7 +103,7 @@ class Presenter:
         switches = {"--all": request.everything, "--count": request.counts}
         flags += [flag for flag, is_on in switches.items() if is_on]
         limits = {key: value for key, value in vars(request.limits).items() if value != usual[key]}
-        flags += [f"--{_LIMIT_FLAGS[key]}={value:.12g}" for key, value in limits.items()]
+        flags += [f"--{_LIMIT_FLAGS.get(key, key)}={value:.12g}" for key, value in limits.items()]
         words = [f"./{each}" if each.startswith("-") else each for each in [self.problem, *files]]
         return shlex.join(["solvetwice", "check", *words, *flags, *more])
 
@@ -151,7 +142,5 @@ def _compile(stops: Sequence[Stop], limits: Limits) -> None:
             with suppress(Unfinished):  # the run itself will say so
                 execute(WarmUp(parse(method), case.instance, limits))
 
-    for _ in progress(
-        in_order(warm_up, stops, usable_cores(), len(stops)), len(stops), "compiling"
-    ):
-        pass
+    warming = in_order(warm_up, stops, usable_cores(), len(stops))
+    list(progress(warming, len(stops), "compiling"))

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Argument, Context, Exit, Option
 
 from compare.cli import options as o
-from compare.cli.help import Command
+from compare.cli.command import Command
 from compare.display.terminal import note, show, show_json
 
 if TYPE_CHECKING:

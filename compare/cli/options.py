@@ -10,7 +10,6 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Argument, Context, Option
 
 from compare.catalogue.flags import PROBLEM_HELP, RULES_HELP, short_options
-from compare.cli.groups import Groups
 from compare.display.terminal import note
 
 if TYPE_CHECKING:
@@ -94,15 +93,14 @@ def variant(
     ] = None,
 ) -> Variant:
     from compare.methods.specs import parse_setting
-    from problems import InputError
     from problems.variants import Variant
 
     values: dict[str, list[Any]] = {}
     for key, value in map(parse_setting, option or ()):
         values.setdefault(key, []).append(value)
     options = {key: each if len(each) > 1 else each[0] for key, each in values.items()}
-    for key in options.keys() & short_options.keys():
-        raise InputError(f"{key} is set twice: by a flag of its own, and by --option")
+    for key in options:
+        require(key not in short_options, f"{key} is set twice: by its own flag, and by --option")
     return Variant(rule or (), {**options, **short_options})
 
 
@@ -118,14 +116,15 @@ def limits(unseeded_limits: Limits, seed: Seed = 0) -> Limits:
     return replace(unseeded_limits, seed=unseeded_limits.parse(seed=seed).seed)
 
 
-GROUPS: Groups = {f.__name__: f for f in (reading, short_options, variant, unseeded_limits, limits)}
+GROUPS: dict[str, Any] = {
+    f.__name__: f for f in (reading, short_options, variant, unseeded_limits, limits)
+}
 
 
 def read(
     problem: type[Problem], files: list[str] | None, reading: ReadOptions, variant: Variant
 ) -> list[Case[Problem]]:
     """Every file is read before any is solved; none means standard input."""
-    from problems import InputError
     from problems.files.instances import read_cases
     from problems.files.loading import STANDARD_INPUT
     from problems.files.summaries import summaries
@@ -133,8 +132,7 @@ def read(
     variant = variant.checked(problem)
     if not files and sys.stdin.isatty():
         note("Reading standard input; end it with Ctrl-D.")
-    if (files or []).count(STANDARD_INPUT) > 1:
-        raise InputError("standard input can be read only once")
+    require((files or []).count(STANDARD_INPUT) < 2, "standard input can be read only once")
     by_file = [read_cases(problem, path, reading) for path in files or [STANDARD_INPUT]]
     for line in summaries(by_file):
         note(line)
@@ -175,15 +173,13 @@ def typed(context: Context) -> list[str]:
 
 def refuse(context: Context, flags: str, why: str) -> None:
     """For flags that would have no effect."""
-    from problems import InputError
-
     for flag in typed(context):
-        if flag in flags.split():
-            raise InputError(f"{flag} {why}")
+        require(flag not in flags.split(), f"{flag} {why}")
 
 
-def require_one_style(json: bool, judge: bool) -> None:
+def require(condition: object, cause: str) -> None:
+    """Otherwise the command ends as for bad usage."""
     from problems import InputError
 
-    if json and judge:
-        raise InputError("choose --json or --judge, not both")
+    if not condition:
+        raise InputError(cause)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Iterable
+from dataclasses import replace
 from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -14,12 +15,9 @@ from compare.cli import options as o
 from compare.display.terminal import console, note, progress, show, show_json
 
 if TYPE_CHECKING:
-    from compare.runs import Limits, Run
-    from compare.verdicts import Verdict
+    from compare.runs import Run
     from problems import Problem
     from problems.files.instances import Case
-    from problems.files.source import ReadOptions
-    from problems.variants import Variant
 
 
 def solve(
@@ -28,9 +26,9 @@ def solve(
     files: o.Files = None,
     method: o.Methods = None,
     *,
-    reading: ReadOptions,
-    variant: Variant,
-    limits: Limits,
+    reading: o.ReadOptions,
+    variant: o.Variant,
+    limits: o.Limits,
     commands: o.Commands = None,
     exec_format: o.ExecFormat = None,
     picture: Annotated[
@@ -46,24 +44,19 @@ def solve(
     Exits 0 on a proven answer, 3 on an unproven one or a skip, 4 on a crash and 1 if the checker
     rejects the answer.
     """
-    from dataclasses import replace
-
     from compare.api import run_method
     from compare.methods.specs import problem_named
     from compare.verdicts import EXIT_STATUS, standing, worst
     from compare.workers.pool import prepare
-    from problems import InputError
     from problems.drawing.picture import MOST_CELLS_SHOWN
     from problems.hooks import size_of
 
-    o.require_one_style(json, judge)
     if judge:
         o.refuse(context, "--no-witness", "cannot go with --judge, which prints a fixed format")
     if not picture:
         o.refuse(context, "--force", "is for --picture")
     first, *others = o.named(method, commands, exec_format) or ["auto"]
-    if others:
-        raise InputError("solve takes one method; `check` compares several")
+    o.require(not others, "solve takes one method; `check` compares several")
     kind = problem_named(problem)
     cases = o.read(kind, files, reading, variant)
     output = o.output(force, problem, [first], files or ["-"], variant)
@@ -76,22 +69,17 @@ def solve(
             require_drawable(size_of(case.instance), bool(extent(case.instance)), picture)
         output.require(*pictures)
     spec = prepare(first, kind)
-    verdicts: list[Verdict] = []
-    answers = _JudgeAnswers()
+    verdicts, answers = [], _JudgeAnswers()
     for number, case in enumerate(progress(cases, len(cases), "solving")):
-        keep = (
-            bool(picture)
-            or judge
-            or (not no_witness and (json or size_of(case.instance) <= MOST_CELLS_SHOWN))
-        )
-        run = run_method(case.instance, spec, limits, keep)
+        is_shown = not no_witness and (json or size_of(case.instance) <= MOST_CELLS_SHOWN)
+        run = run_method(case.instance, spec, limits, bool(picture) or judge or is_shown)
         if run.fault:
             run = replace(run, status="unknown", value=None, bound=None, witness=None)
         if picture:
             path = pictures[number]
             output.write({path: _drawn(case, run, path.suffix[1:].lower())})
             note(f"wrote {path}")
-        if no_witness and not judge:
+        if no_witness:
             run = replace(run, witness=None)
         if json:
             show_json(run.to_json(case.name, streamed=True))
@@ -108,9 +96,9 @@ def count(
     files: o.Files = None,
     method: o.Methods = None,
     *,
-    reading: ReadOptions,
-    variant: Variant,
-    unseeded_limits: Limits,
+    reading: o.ReadOptions,
+    variant: o.Variant,
+    unseeded_limits: o.Limits,
     judge: Annotated[bool, Option("--judge", help="Print only the numbers.")] = False,
     json: o.Json = False,
 ) -> None:
@@ -124,7 +112,6 @@ def count(
     from compare.verdicts import EXIT_STATUS, standing, worst
     from compare.workers.pool import prepare
 
-    o.require_one_style(json, judge)
     kind = problem_named(problem)
     cases = o.read(kind, files, reading, variant)
     specs = [prepare(name, kind) for name in method or ["classic"]]

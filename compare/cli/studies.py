@@ -9,14 +9,12 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Exit, Option
 
-from compare.cli.options import Force, Json
+from compare.cli import options as o
 from compare.display.terminal import console, note, show, show_json
 
 if TYPE_CHECKING:
     from compare.studies.analysis.changes import Change
-    from compare.studies.analysis.measures import Measures
     from compare.studies.analysis.results import Results
-    from compare.studies.store.records import Store
 
 _INSTEAD = "For each run, instead of what the study says."
 _KEEP = "Count this method's stored runs although code has changed. Repeat it, or use *."
@@ -28,24 +26,20 @@ _NO_RANKS = "--measure is for tables and figures; a list of runs has every measu
 
 def bench(
     study: Annotated[Path, Argument(metavar="STUDY.toml", help="Instances, methods and seeds.")],
-    db: Annotated[Path, Option("--db", metavar="FILE", help="The store; it is made if missing.")],
+    db: Annotated[Path, Option(metavar="FILE", help="The store; it is made if missing.")],
     jobs: Annotated[int, Option("--jobs", "-j", metavar="N", help="Runs side by side.")] = 1,
     scheduler: Annotated[
-        str | None, Option("--scheduler", metavar="ADDRESS", help="Run on this Dask cluster.")
+        str | None, Option(metavar="ADDRESS", help="Run on this Dask cluster.")
     ] = None,
-    time_limit: Annotated[
-        float | None, Option("--time-limit", metavar="SECONDS", help=_INSTEAD)
-    ] = None,
-    memory_limit: Annotated[
-        str | None, Option("--memory-limit", metavar="SIZE", help=_INSTEAD)
-    ] = None,
+    time_limit: Annotated[float | None, Option(metavar="SECONDS", help=_INSTEAD)] = None,
+    memory_limit: Annotated[str | None, Option(metavar="SIZE", help=_INSTEAD)] = None,
     workers: Annotated[
-        int | None, Option("--workers", metavar="N", help="CP-SAT's search threads, likewise.")
+        int | None, Option(metavar="N", help="CP-SAT's search threads, likewise.")
     ] = None,
-    keep: Annotated[list[str] | None, Option("--keep", metavar="NAME", help=_KEEP)] = None,
-    redo: Annotated[list[str] | None, Option("--redo", metavar="NAME", help=_REDO)] = None,
-    force: Force = False,
-    json: Json = False,
+    keep: Annotated[list[str] | None, Option(metavar="NAME", help=_KEEP)] = None,
+    redo: Annotated[list[str] | None, Option(metavar="NAME", help=_REDO)] = None,
+    force: o.Force = False,
+    json: o.Json = False,
 ) -> None:
     """Run a study, or what is still missing of it.
 
@@ -60,10 +54,9 @@ def bench(
 
     given = {"time_limit": time_limit, "memory_limit": memory_limit, "workers": workers}
     overrides = {key: value for key, value in given.items() if value is not None}
+    whole = read_study(study, overrides, keep or (), redo or ())
     try:
-        results, ran = complete(
-            read_study(study, overrides), db, jobs, scheduler, keep or (), redo or (), force
-        )
+        results, ran = complete(whole, db, jobs, scheduler, force)
     except KeyboardInterrupt:
         command = "the same command without --redo" if redo else "the same command"
         note(f"Interrupted. Finished runs are stored, and {command} does the rest.")
@@ -71,10 +64,7 @@ def bench(
     note(f"{ran:,} runs done now; {len(results.distinct_runs) - ran:,} were already in {db}.")
     with read_store(db) as store:
         results = Results(store, measure=None)
-        if json:
-            _show_json(results, store)
-        else:
-            _show_tables(results)
+        _show(results, json)
     _show_caveats(results)
     if status := EXIT_STATUS[results.verdict]:
         note(f"Exit status {status}, {results.verdict}: {why_not_agreed(results)}")
@@ -84,76 +74,66 @@ def bench(
 def report(
     db: Annotated[Path, Argument(metavar="FILE", help="A store that bench has written.")],
     out: Annotated[
-        Path | None, Option("--out", metavar="DIR", help="Write a page, figures and tables here.")
+        Path | None, Option(metavar="DIR", help="Write a page, figures and tables here.")
     ] = None,
     format: Annotated[
         str | None,
-        Option("--format", metavar="NAME", help="What to print: table, or csv for every run."),
+        Option(metavar="NAME", help="What to print: table, or csv for every run."),
     ] = None,
     against: Annotated[
-        Path | None, Option("--against", metavar="OLD", help="Show what changed since this store.")
+        Path | None, Option(metavar="OLD", help="Show what changed since this store.")
     ] = None,
-    max_slowdown: Annotated[
-        float | None, Option("--max-slowdown", metavar="FACTOR", help=_SLOWDOWN)
-    ] = None,
+    max_slowdown: Annotated[float | None, Option(metavar="FACTOR", help=_SLOWDOWN)] = None,
     measure: Annotated[
-        str | None, Option("--measure", metavar="NAME", help="Rank by time, cpu or work.")
+        str | None, Option(metavar="NAME", help="Rank by time, cpu or work.")
     ] = None,
-    only: Annotated[list[str] | None, Option("--only", metavar="NAME", help=_ONLY)] = None,
-    figure_width: Annotated[
-        float | None, Option("--figure-width", metavar="INCHES", help="By default 6.4.")
-    ] = None,
-    force: Force = False,
-    json: Json = False,
+    only: Annotated[list[str] | None, Option(metavar="NAME", help=_ONLY)] = None,
+    figure_width: Annotated[float | None, Option(metavar="INCHES", help="By default 6.4.")] = None,
+    force: o.Force = False,
+    json: o.Json = False,
 ) -> None:
     """Turn a study's runs into tables, figures and a web page.
 
     With --against, the exit status is 1 if an answer has changed.
     """
-    from compare.studies.analysis import changes, measures
+    from compare.studies.analysis import changes
     from compare.studies.analysis.results import Results
-    from compare.studies.report import comparisons, formats, rows
-    from compare.studies.report.public import read_public_store
-    from compare.studies.store.records import read_store
+    from compare.studies.report import comparisons, rows
+    from compare.studies.report.public import PublicStore
+    from compare.studies.store.records import Store, read_store
     from problems.errors import InputError, unknown
 
     if format not in (None, "table", "csv"):
         raise unknown("format", format, ("table", "csv"))
-    for is_misused, cause in (
-        (json and format, "choose --json or --format, not both"),
-        (format == "csv" and against and not out, "--against does not show in a list of runs"),
-        (measure and (json or format == "csv") and not (out or against), _NO_RANKS),
-        ((force or figure_width is not None) and not out, "--force and --figure-width need --out"),
-        (max_slowdown is not None and not against, "--max-slowdown needs --against OLD"),
-        (max_slowdown is not None and not max_slowdown >= 1, "--max-slowdown is 1 or more"),
-    ):
-        if is_misused:
-            raise InputError(cause)
-    opened = read_public_store if format == "csv" else read_store
-    with opened(db) as store:
+    o.require(not (json and format), "choose --json or --format, not both")
+    if not out:
+        o.require(not force and figure_width is None, "--force and --figure-width need --out")
+        o.require(not (against and format == "csv"), "--against does not show in a list of runs")
+        o.require(against or not (measure and (json or format == "csv")), _NO_RANKS)
+    if max_slowdown is not None:
+        o.require(against, "--max-slowdown needs --against OLD")
+        o.require(max_slowdown >= 1, "--max-slowdown is 1 or more")
+    view = PublicStore if format == "csv" else Store
+    with read_store(db, view) as store:
         results, found = Results(store, measure, only or ()), []
         if max_slowdown and len(results.missing):
             raise InputError(f"{db} is unfinished, so it cannot pass; run its bench again")
         if against:
-            with opened(against) as old:
+            with read_store(against, view) as old:
                 found = changes.compare(results, results.counterpart(old))
         if out:
             from compare.studies.report import canvas, reporting
 
             width = canvas.WIDTH if figure_width is None else figure_width
-            view: Any = {"measure": measure, "only": only or (), "figure_width": width}
-            note(f"Wrote {reporting.write_report(db, out, against=against, force=force, **view)}")
+            asked: Any = {"measure": measure, "only": only or (), "figure_width": width}
+            note(f"Wrote {reporting.write_report(db, out, against=against, force=force, **asked)}")
         if json and against:
             for line in comparisons.change_lines(found, max_slowdown):
                 show_json(line)
-        elif json:
-            _show_json(results, store)
         elif format == "csv":
-            formats.write_csv(
-                sys.stdout, *rows.flat_table(results, measures.measure(results, store))
-            )
+            sys.stdout.write(rows.runs_csv(results))
         else:
-            _show_tables(results, measures.measure(results, store), found)
+            _show(results, json, in_full=True, found=found)
     _show_caveats(results)
     failures = [(change, cause) for change in found for cause in change.failures(max_slowdown)]
     for change, cause in failures:
@@ -161,24 +141,20 @@ def report(
     raise Exit(1 if failures else 0)
 
 
-def _show_tables(
-    results: Results, measures: Measures | None = None, found: Sequence[Change] = ()
+def _show(
+    results: Results, json: bool, in_full: bool = False, found: Sequence[Change] = ()
 ) -> None:
-    from compare.studies.report import comparisons, formats, notes, tables
+    from compare.studies.report import comparisons, formats, notes, rows, tables
 
-    shown = [table for suite in results.suites for table in tables.overview(suite, measures)]
-    shown += comparisons.of_changes(found)
-    for table in shown:
+    if json:
+        for line in rows.json_lines(results):
+            show_json(line)
+        return
+    shown = [table for suite in results.suites for table in tables.overview(suite, in_full)]
+    for table in shown + comparisons.of_changes(found):
         console().print(formats.terminal(table, console().width), crop=False)
         show()
     show("\n".join(notes.summary(results)))
-
-
-def _show_json(results: Results, store: Store) -> None:
-    from compare.studies.report.rows import json_lines
-
-    for line in json_lines(results, store):
-        show_json(line)
 
 
 def _show_caveats(results: Results) -> None:

@@ -17,9 +17,8 @@ from typing import Any, ClassVar, Self
 from compare import catalogue
 from compare.methods.auto import Auto
 from compare.methods.plugins import files as plugins
-from compare.methods.plugins.children import share_with_children
 from compare.methods.plugins.imports import forget_edited_modules
-from compare.methods.plugins.pickling import Pickled
+from compare.methods.plugins.pickling import Pickled, share_with_children
 from compare.methods.programs import Program
 from problems import InputError, Method, Problem
 from problems.errors import brief, unknown

@@ -33,14 +33,15 @@ os.register_at_fork(after_in_child=_early.clear)
 
 def launch_early() -> None:
     """The first worker for the catalogue. It imports numba while it waits."""
-    _early.append(started(environment(), preloads=True))
+    _early.append(_started(environment(), preloads=True))
 
 
-def launch(for_catalogue: bool) -> Launched:
-    return _early.pop() if for_catalogue and _early else started(environment())
+def launch(variables: dict[str, str], is_plain: bool) -> Launched:
+    """A plain worker is for the catalogue, and is not recorded."""
+    return _early.pop() if is_plain and _early else _started(variables)
 
 
-def started(variables: dict[str, str], preloads: bool = False) -> Launched:
+def _started(variables: dict[str, str], preloads: bool = False) -> Launched:
     channel, theirs = socket.socketpair()
     their_lifeline, lifeline = os.pipe()
     dump = tempfile.TemporaryFile(mode="a+b", buffering=0)  # noqa: SIM115

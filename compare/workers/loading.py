@@ -7,12 +7,13 @@ from collections.abc import Callable
 from contextlib import AbstractContextManager, ExitStack
 from typing import Any
 
-from compare.methods.identity import identity_of
-from compare.methods.plugins import user_code
+from compare.methods.plugins.fingerprints import code_digest
+from compare.methods.plugins.user_code import OUR_PACKAGES, explain, is_users_file
 from compare.methods.specs import Spec
 from compare.workers import quiet, system
 from compare.workers.jobs import Job
 from compare.workers.status import Phase, Status
+from formulations.engines import ENGINES
 from problems import InputError, Method, Problem
 from problems.problem import name_of
 
@@ -37,7 +38,7 @@ class Loader:
         except InputError:
             raise
         except Exception as error:
-            raise InputError(f"cannot load {spec.name}: {user_code.explain(error)}") from None
+            raise InputError(f"cannot load {spec.name}: {explain(error)}") from None
         candidates, errors = {}, []
         for name, method in loaded.items():
             if method.problem and name_of(method.problem) != name_of(problem):
@@ -97,6 +98,25 @@ class Loader:
                 self._refusals += 1
                 return False
         return True
+
+
+def identity_of(method: Method) -> str:
+    """`engine|code`: the same for one function however it is named, configured or sent here.
+
+    The engine of a user's own algorithm or program is unknown, and left empty.
+    """
+    function = method.origin
+    code = getattr(function, "__code__", None)
+    if code and not is_users_file(code.co_filename) and code.co_filename != "<string>":
+        # A line would move with a comment, so it serves only where there is no name.
+        origin = function.__module__
+        if function.__name__ == "<lambda>":
+            origin += f":{code.co_firstlineno}"
+        is_ours = function.__module__.partition(".")[0] in OUR_PACKAGES
+    else:
+        origin, is_ours = code_digest(function), False
+    engine = method.engine if is_ours or method.side in ENGINES else ""
+    return f"{engine}|{getattr(function, '__qualname__', '')}@{origin}"
 
 
 class _NotCompiled(BaseException):

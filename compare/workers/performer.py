@@ -7,15 +7,14 @@ from contextlib import contextmanager, nullcontext, suppress
 from functools import lru_cache
 from typing import Any
 
-from compare.methods.identity import identity_of
 from compare.methods.plugins import user_code
 from compare.methods.plugins.tracing import Tracer
 from compare.methods.programs import ProgramTimedOut
 from compare.methods.specs import Spec
 from compare.runs import Run, amended
-from compare.workers import leftovers, quiet, system, wire
+from compare.workers import quiet, system, wire
 from compare.workers.jobs import Declared, Job, Solve
-from compare.workers.loading import Candidates, Loader
+from compare.workers.loading import Candidates, Loader, identity_of
 from compare.workers.status import Phase, Status
 from problems import Budget, InvalidWitness, LimitReached, Method, Problem, Skip
 from problems.contract.budget import MB, Runner, resident_bytes
@@ -42,19 +41,16 @@ class Performer:
             system.adopt(*job.world)
         candidates, compiled = self._loader.load(job.spec, job.problem), self._loader.compiling
         if job.instance is None:
-            run, product = (
-                Run(job.spec.label, "unknown"),
-                [Declared.by(name, method) for name, (method, _) in candidates.items()],
-            )
+            run = Run(job.spec.label, "unknown")
+            product = [Declared.by(name, method) for name, (method, _) in candidates.items()]
         else:
+            work = self._batch if job.parts() else self._choose_and_run
             with job.spec.at_work():
-                run, product = (self._batch if job.parts() else self._choose_and_run)(
-                    job, candidates
-                )
+                run, product = work(job, candidates)
         self._status.enter(Phase.WAITING)
         if self._loader.compiling > compiled:
             run = amended(run, compiling=self._loader.compiling - compiled)
-        state = leftovers.state(may_stay=job.spec.is_plugin)
+        state = system.leftovers(may_stay=job.spec.is_plugin)
         sys.stderr.flush()
         self._channel.tell(
             wire.Done(run, product, "worn out" if self._leaked > _RETIRE_ABOVE else state)
@@ -110,11 +106,8 @@ class Performer:
         self, job: Job[Any], method: Method, instance: Problem, blank: Run, choosing: float
     ) -> tuple[Run, Any]:
         limits, status = job.limits, self._status
-        tracer = (
-            _tracer(job.traced_as, job.spec, method.source_file)
-            if job.traced_as and job.spec.is_plugin
-            else None
-        )
+        is_traced = job.traced_as and job.spec.is_plugin
+        tracer = _tracer(job.traced_as, job.spec, method.source_file) if is_traced else None
         runner = _WorkersRunner(job, status, self._loader, self._channel)
         seconds_left = limits.seconds - choosing
         budget = Budget(seconds_left, limits.memory_mb, limits.workers, limits.seed, runner=runner)
@@ -139,9 +132,8 @@ class Performer:
         del answer
         self._clean_up(kept=getattr(product, "nbytes", 0))
         costs = {"seconds": {**seconds, "cpu": cpu}, "peak_mb": max(0, peak) / MB}
-        return amended(
-            run, course=budget.trace, lines=tracer and dict(tracer.lines), **costs
-        ), product
+        lines = tracer and dict(tracer.lines)
+        return amended(run, course=budget.trace, lines=lines, **costs), product
 
     def _clean_up(self, kept: int) -> None:
         grown = resident_bytes() - self._status.idle_bytes

@@ -11,7 +11,7 @@ from compare.methods import specs
 from compare.methods.plugins.scripts import before_a_run
 from compare.methods.specs import MethodLike, Spec
 from compare.runs import Limits
-from compare.workers.jobs import Job, Load, Reply, Unfinished
+from compare.workers.jobs import Declared, Job, Load, Reply, Unfinished
 from compare.workers.supervisor import Worker, kind_for
 from problems import InputError, Problem
 
@@ -28,12 +28,16 @@ class Cancelled(Exception):
 
 def prepare(method: MethodLike | Spec, problem: type[Problem], folder: Path | None = None) -> Spec:
     """Parse a method and load it once in a worker, so that a bad one is an InputError now."""
-    spec = specs.parse(method, folder)
+    declared_by(spec := specs.parse(method, folder), problem)
+    return spec
+
+
+def declared_by(spec: Spec, problem: type[Problem]) -> list[Declared]:
+    """Each method that its name may stand for."""
     try:
-        execute(Load(spec, None, Limits(seconds=1), problem))
+        return execute(Load(spec, None, Limits(seconds=1), problem))
     except Unfinished as failure:
         raise InputError(f"cannot load {spec.label}: {failure.run.note}") from None
-    return spec
 
 
 def execute(job: Job[Reply]) -> Reply:

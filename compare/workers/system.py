@@ -1,5 +1,6 @@
 """A worker's dealings with the operating system: its life, its children and its memory."""
 
+import _thread
 import contextlib
 import ctypes
 import fcntl
@@ -10,6 +11,7 @@ import signal
 import sys
 import threading
 import time
+from typing import Literal
 
 import psutil
 
@@ -17,6 +19,8 @@ from problems.contract.budget import own_file
 
 _ON_LINUX = sys.platform == "linux"
 _PR_SET_CHILD_SUBREAPER = 36
+_MOST_LEFT = 64
+_SAMPLE_SECONDS = 0.005
 
 
 def die_with_parent(lifeline: int) -> None:
@@ -74,3 +78,49 @@ def release_memory() -> None:
     gc.collect()
     with contextlib.suppress(AttributeError):
         ctypes.CDLL(None).malloc_trim(0)
+
+
+def leftovers(may_stay: bool) -> Literal["clean", "occupied", "worn out"]:
+    """Threads and processes that outlast a run must take no time from the next one.
+
+    A plug-in may keep an idle pool for its next run. All else is ended, or ends the worker.
+    """
+    if not may_stay:
+        _end_children()
+        return "clean"
+    ours = sum(thread.name.startswith("solvetwice") for thread in threading.enumerate())
+    if _thread._count() <= ours and not _has_children():
+        return "clean"
+    children = psutil.Process().children(recursive=True)
+    if len(children) + _thread._count() > _MOST_LEFT:
+        return "worn out"
+    return "worn out" if all(_is_busy(children) for _ in range(4)) else "occupied"
+
+
+def _has_children() -> bool:
+    if not hasattr(os, "waitid"):
+        return bool(psutil.Process().children())
+    try:
+        os.waitid(os.P_ALL, 0, os.WEXITED | os.WNOHANG | os.WNOWAIT)
+    except ChildProcessError:
+        return False
+    return True
+
+
+def _is_busy(children: list[psutil.Process]) -> bool:
+    before = time.process_time()
+    time.sleep(_SAMPLE_SECONDS)
+    for child in children:
+        with contextlib.suppress(psutil.Error):
+            if child.status() == psutil.STATUS_RUNNING:
+                return True
+    return time.process_time() - before > _SAMPLE_SECONDS / 5
+
+
+def _end_children() -> None:
+    """Kill and reap whatever a run has left behind."""
+    with contextlib.suppress(ChildProcessError):
+        for _ in range(1000):
+            if os.waitpid(-1, os.WNOHANG) == (0, 0):
+                kill_descendants(psutil.Process())
+                time.sleep(0.001)

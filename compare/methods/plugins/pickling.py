@@ -1,19 +1,22 @@
-"""Users' Python objects on their way to a worker."""
+"""Users' Python objects on their way to a worker, and to the processes that they start."""
 
 import functools
 import io
 import marshal
 import pickle
+import sys
 import threading
 from contextlib import suppress
 from dataclasses import dataclass
+from multiprocessing.reduction import ForkingPickler
 from pathlib import Path
-from types import CodeType
-from typing import Any
+from types import CodeType, FunctionType
+from typing import Any, Protocol
 
 import cloudpickle
 
 from compare.methods.plugins.fingerprints import code_digest, modules_used_by
+from compare.methods.plugins.imports import MODULE_PREFIX
 from compare.methods.plugins.user_code import is_users_module, module_of, place_of
 from problems import InputError, Method
 
@@ -35,19 +38,14 @@ def dumps(value: Any, *definitions: Any, arrays: list[pickle.PickleBuffer] | Non
     numpy's arrays go into `arrays`, if that is given, and not into the pickle.
     """
     modules = {module_of(each) for each in definitions if each}
-    copied = [module for module in modules if module and is_users_module(module)]
-    with _REGISTRY:
-        copied = [
-            m for m in copied if m.__name__ not in cloudpickle.list_registry_pickle_by_value()
-        ]
+    with _REGISTRY, io.BytesIO() as file:
+        known = cloudpickle.list_registry_pickle_by_value()
+        copied = [m for m in modules if m and is_users_module(m) and m.__name__ not in known]
         for module in copied:
             cloudpickle.register_pickle_by_value(module)
         try:
-            with io.BytesIO() as file:
-                _Pickler(file, buffer_callback=None if arrays is None else arrays.append).dump(
-                    value
-                )
-                return file.getvalue()
+            _Pickler(file, buffer_callback=None if arrays is None else arrays.append).dump(value)
+            return file.getvalue()
         except Exception as error:
             raise InputError(f"cannot be sent to a worker process: {error}") from None
         finally:
@@ -74,13 +72,38 @@ class Pickled:
         except InputError:  # the worker imports them instead, and a study records that
             return cls(dumps(method, *own), code_digest(method))
 
+    @functools.lru_cache(maxsize=64)  # noqa: B019 (each job brings an equal copy of it)
     def method(self) -> Method:
-        return _loaded(self)
+        return pickle.loads(self.content)
 
     def namespace(self) -> dict[str, Any]:
         return getattr(self.method().origin, "__globals__", {})
 
 
-@functools.lru_cache(maxsize=64)
-def _loaded(pickled: Pickled) -> Method:
-    return pickle.loads(pickled.content)
+class Plugin(Protocol):
+    def namespace(self) -> dict[str, Any]: ...
+
+
+def share_with_children(plugin: Plugin) -> None:
+    """`multiprocessing` sends a function to a child as the name of its module, but no child can
+    import a plug-in by name. So the plug-in itself goes along, and each child loads it once."""
+
+    def reducer_override(_: Any, value: Any) -> Any:
+        if not isinstance(value, FunctionType | type) or _is_importable(value):
+            return NotImplemented
+        if plugin.namespace().get(name := value.__name__) is value:
+            return _member, (plugin, name)
+        return pickle.loads, (dumps(value, value),)
+
+    ForkingPickler.reducer_override = reducer_override  # type: ignore[method-assign]
+
+
+def _is_importable(definition: Any) -> bool:
+    module = definition.__module__ or ""
+    found = getattr(sys.modules.get(module), definition.__qualname__, None)
+    return found is definition and not module.startswith(MODULE_PREFIX)
+
+
+def _member(plugin: Plugin, name: str) -> Any:
+    share_with_children(plugin)
+    return plugin.namespace()[name]

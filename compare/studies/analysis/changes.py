@@ -6,9 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from compare.runs import Run
-from compare.studies.analysis.results import Results
+from compare.studies.analysis.results import MethodResults, Results, SuiteResults
 from compare.studies.analysis.statistics import RESOLUTION, Pair
-from compare.studies.analysis.suites import MethodResults, SuiteResults
 from compare.verdicts import contradiction
 from problems import InputError
 from problems.errors import counted

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from compare.studies.analysis.results import MethodResults, SuiteResults
 from compare.studies.analysis.statistics import Pair
-from compare.studies.analysis.suites import MethodResults, SuiteResults
 from compare.studies.store.records import Grid
 
 

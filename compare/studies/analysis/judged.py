@@ -10,11 +10,11 @@ from pandas import DataFrame
 
 from compare import verdicts
 from compare.runs import Run
-from compare.studies.store.measuring import MEASURES
+from compare.studies.analysis.measures import Measures, measured
+from compare.studies.store.measuring import measure_named
 from compare.studies.store.records import Plan, Store
 from compare.studies.store.setups import Setup
 from compare.verdicts import Finding, Flag
-from problems.errors import unknown
 
 _BY_STATUS = {"timeout": "time-out", "memout": "memory", "crashed": "crashed", "skipped": "skipped"}
 _NEAR_LIMIT = 0.9  # a method that watches the clock stops a little early
@@ -27,14 +27,15 @@ class JudgedRuns:
 
     - `finding`: what all the runs on its instance show, in every suite;
     - `run_flag`: whether this run is refuted or disputed, and `flag` the same for its method;
-    - `ending`: how it ended, as one of `suites.ENDINGS`.
+    - `ending`: how it ended, as one of `results.ENDINGS`.
 
     A run that is kept has an earlier `setup` than its `planned_setup`. `earlier` has, by question,
     the superseded run with the best solution: it is a solution whichever code found it.
     """
 
     def __init__(self, store: Store, measure: str | None) -> None:
-        """No `measure` means the study's own."""
+        """No `measure` means the study's own. The store must stay open while this is in use."""
+        self.store = store
         self.plan, self.setups, self.hosts = store.plan(), store.setups(), store.hosts()
         self.digests, stored = store.digests(), store.runs()
         planned = _planned(self.plan, store)
@@ -57,10 +58,8 @@ class JudgedRuns:
         runs["flag"] = runs.planned_setup.map(self.flags)
         limits = [self.setups[number].time_limit for number in runs.setup]
         runs["ending"] = list(map(_ending, runs.claim, runs.run_flag, runs.seconds, limits))
-        if (measure := measure or self.plan.measure) not in MEASURES:
-            raise unknown("measure", measure, MEASURES)
-        self.measure = MEASURES[measure]
-        if measure == "work":
+        self.measure = measure_named(measure or self.plan.measure)
+        if self.measure.name == "work":
             numbers = store.numbers()
             runs["work"] = [_work(numbers[number]) for number in runs.id]
 
@@ -117,6 +116,13 @@ class JudgedRuns:
     def distinct_runs(self) -> DataFrame:
         """Equal instances share their runs, which this lists once."""
         return self.runs.drop_duplicates("id")
+
+    @functools.cached_property
+    def measures(self) -> Measures:
+        runs, old = self.distinct_runs, self.superseded
+        findings = [*runs.finding, *map(self.findings.get, self.questions(old, "setup"))]
+        judged = zip([*runs.id, *old.id], [*runs.claim, *old.claim], findings, strict=True)
+        return measured(judged, self.store.numbers())
 
     def versions(self, setup: int, host: int) -> dict[str, str]:
         """Our own version is no part of a setup, since most releases leave most solvers alone."""

@@ -1,26 +1,21 @@
 """The numbers of each run beyond its time: those that its method gave, and the derived ones."""
 
-from collections.abc import Hashable
+import functools
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from pandas import DataFrame
 
 from compare.runs import Run
-from compare.studies.analysis.results import Results
-from compare.studies.store.records import LARGEST, Store
-from compare.verdicts import PUBLISHED
+from compare.studies.store.records import LARGEST
+from compare.verdicts import PUBLISHED, Finding
 
 COUNTS = ("variables", "constraints", "nonzeros", "nodes", "conflicts")
 PRESOLVED = ("presolved_variables", "presolved_constraints")
-_GIVEN = (
-    *COUNTS,
-    *PRESOLVED,
-    "global_constraints",
-    "root_bound",
-    "first_solution_seconds",
-    "deterministic_time",
-)
-_DERIVED = ("gap", "root_gap", "false_root_bound", "best_known_gap")
+_GIVEN_REAL = ("root_bound", "first_solution_seconds", "deterministic_time")
+_GIVEN = (*COUNTS, *PRESOLVED, "global_constraints", *_GIVEN_REAL)
+_GAPS = ("gap", "root_gap", "best_known_gap")
+REAL = (*_GIVEN_REAL, *_GAPS)
 _NOISE = 1e-6  # in the bound of an LP
 
 
@@ -43,22 +38,21 @@ def relative_gap(value: float | None, bound: float | None, sense: int) -> float 
     return min(1.0, distance / scale) if distance > _NOISE else 0.0
 
 
-def measure(results: Results, store: Store) -> Measures:
-    numbers, best = store.numbers(), _best_values(results)
-    derived = {}
-    for runs, setup in ((results.distinct_runs, "planned_setup"), (results.superseded, "setup")):
-        for run, claim, question in zip(
-            runs.id, runs.claim, results.questions(runs, setup), strict=True
-        ):
-            known, root_bound = best.get(question), numbers[run].get("root_bound")
-            root_gap = relative_gap(known, root_bound, claim.sense)
-            gap = None if claim.fault else relative_gap(claim.value, claim.bound, claim.sense)
-            is_false = root_gap is None and None not in (known, root_bound)
-            published = results.findings[question].best_known if question in best else None
-            derived[run] = gap, root_gap, is_false, _excess(claim, published)
+def measured(
+    runs: Iterable[tuple[int, Run, Finding | None]], numbers: dict[int, dict[str, float]]
+) -> Measures:
+    """From each run's id, claim and finding, and the numbers in its details."""
+    best_value, derived = functools.cache(_best_value), {}
+    for run, claim, finding in runs:
+        known, root_bound = best_value(finding, claim.sense), numbers[run].get("root_bound")
+        root_gap = relative_gap(known, root_bound, claim.sense)
+        gap = None if claim.fault else relative_gap(claim.value, claim.bound, claim.sense)
+        is_false = root_gap is None and None not in (known, root_bound)
+        published = finding.best_known if finding and known is not None else None
+        derived[run] = gap, root_gap, _excess(claim, published), is_false
     # As objects, or a gap in a column would turn its large integers into floats.
     given = DataFrame(list(numbers.values()), list(numbers), dtype=object)
-    gaps = DataFrame(list(derived.values()), list(derived), _DERIVED)
+    gaps = DataFrame(list(derived.values()), list(derived), [*_GAPS, "false_root_bound"])
     fixed = given.reindex(columns=_GIVEN).join(gaps)
     return Measures(fixed, given.drop(columns=list(_GIVEN), errors="ignore"))
 
@@ -72,18 +66,12 @@ def _excess(claim: Run, published: int | None) -> float | None:
     return claim.sense * (claim.value - published) / abs(published)
 
 
-def _best_values(results: Results) -> dict[Hashable, int]:
+def _best_value(finding: Finding | None, sense: int) -> int | None:
     """The optimum, or the best checked or published value."""
-    known: list[tuple[Hashable, Run, int | None]] = []
-    for question, finding in results.findings.items():
-        known += [(question, claim, claim.checked) for claim in finding.claims]
-        known += [
-            (question, claim, claim.value)
-            for claim in finding.standing
-            if claim.proved or claim.identity == PUBLISHED
-        ]
-    best: dict[Hashable, int] = {}
-    for question, claim, value in known:
-        if value is not None:
-            best[question] = (min if claim.sense > 0 else max)(value, best.get(question, value))
-    return best
+    if finding is None:
+        return None
+    values = [claim.checked for claim in finding.claims]
+    values += [
+        claim.value for claim in finding.standing if claim.proved or claim.identity == PUBLISHED
+    ]
+    return (min if sense > 0 else max)((each for each in values if each is not None), default=None)

@@ -1,20 +1,18 @@
-"""A suite's methods: from the entries of a study file, and found again by name."""
+"""A suite's methods, from the entries of a study file."""
 
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import replace
-from itertools import product
+from itertools import chain, product
 from pathlib import Path
 from typing import Any
 
 from compare import catalogue
 from compare.methods.specs import Catalogued, Spec, parse
-from compare.runs import Limits
 from compare.studies.plan.section import listed
-from compare.studies.store.naming import matching, unused, written
+from compare.studies.store.naming import unused, written
 from compare.studies.store.records import Grid
-from compare.workers.jobs import Declared, Load
-from compare.workers.pool import execute, prepare
+from compare.workers.pool import prepare
 from problems import InputError, Problem
 from problems.errors import brief
 from problems.files.documents import require_keys
@@ -30,7 +28,7 @@ def read_methods(
     """Each entry is a method, or a table with methods, a name for one and a grid of settings."""
     methods: dict[str, Spec] = {}
     grids: dict[str, Grid] = {}
-    for method, name, axes in _each_method(entries):
+    for method, name, axes in chain(*map(_methods_in, entries)):
         base = parse(method, folder)
         is_ours = isinstance(base, Catalogued) and problem in catalogue.PROBLEMS.values()
         base = prepare(replace(base, is_recorded=not is_ours), problem)
@@ -50,36 +48,14 @@ def read_methods(
     return methods, list(grids.values())
 
 
-def declared_by(methods: Mapping[str, Spec], problem: type[Problem]) -> dict[str, Declared]:
-    """Each method that the names may stand for, under the name that its runs will have."""
-    jobs = (Load(spec, None, Limits(seconds=1), problem) for spec in methods.values())
-    return {each.name + job.spec.suffix: each for job in jobs for each in execute(job)}
-
-
 def count_methods(entries: list[Any]) -> int:
     """Without loading any."""
-    return sum(math.prod(map(len, axes.values())) for _, _, axes in _each_method(entries))
+    return sum(
+        math.prod(map(len, axes.values())) for _, _, axes in chain(*map(_methods_in, entries))
+    )
 
 
-def labels(methods: Mapping[str, Spec]) -> dict[str, str]:
-    return {name: spec.label for name, spec in methods.items()}
-
-
-def only_match(wanted: str, methods: Mapping[str, Spec]) -> str | None:
-    found = [wanted] if wanted in methods else matching(wanted, labels(methods))
-    if len(found) > 1:
-        raise InputError(f"{wanted!r} may mean {found[0]} or {found[1]}; name one method")
-    return found[0] if found else None
-
-
-def _each_method(entries: list[Any]) -> Iterator[_Parts]:
-    for methods, name, axes in map(_parts, entries):
-        if name and len(methods) > 1:
-            raise InputError(f"{name!r} cannot be the name of several methods")
-        yield from ((method, name, axes) for method in methods)
-
-
-def _parts(entry: Any) -> _Parts:
+def _methods_in(entry: Any) -> list[_Parts]:
     table = dict(entry) if isinstance(entry, Mapping) else {"method": entry}
     require_keys(table, ["method"], ["name", "grid"])
     name, grid = table.get("name"), table.get("grid", {})
@@ -93,4 +69,6 @@ def _parts(entry: Any) -> _Parts:
         parts = value if isinstance(value, list | tuple) else [value]
         if not all(isinstance(part, str | int | float) for part in parts):
             raise InputError(f"a setting is a number, a switch or text, not {brief(value)}")
-    return listed(table["method"], "method"), name, axes
+    if len(methods := listed(table["method"], "method")) > 1 and name:
+        raise InputError(f"{name!r} cannot be the name of several methods")
+    return [(method, name, axes) for method in methods]

@@ -1,27 +1,35 @@
-"""From a study to the runs that its store still lacks, in an order that is fair to every method."""
+"""From a study to the runs that its store still lacks, in an order that is fair to every method.
+
+It decides which stored runs still count and which are kept on request, and says why others are not.
+"""
 
 import json
 import logging
 import random
-from collections.abc import Iterator
+from collections import Counter, defaultdict
+from collections.abc import Container, Iterable, Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
 from compare import catalogue
-from compare.studies.plan import reuse
+from compare.methods.specs import Spec
 from compare.studies.plan.software import setup_of
 from compare.studies.plan.study import Study, Suite
+from compare.studies.store.naming import Named
 from compare.studies.store.records import Member, Plan, PlannedSuite, RunKey, Store
 from compare.studies.store.schema import storable
-from compare.studies.store.setups import Setup
+from compare.studies.store.setups import Setup, by_change
+from compare.workers.inputs import changed
 from compare.workers.jobs import Solve
-from problems import Problem
+from problems import InputError, Problem
+from problems.errors import counted
 from problems.hooks import sense_of, size_name_of, size_of
 from problems.instance_json import json_text
 
 MAX_WITNESS_CELLS = 2**20  # on a larger instance the witness is checked, but not stored
 
 log = logging.getLogger("solvetwice")
+_RESUMING = "Resuming %s. An edit would not show, since %s: after one, add --redo NAME."
 
 
 class PlannedRun(NamedTuple):
@@ -30,27 +38,54 @@ class PlannedRun(NamedTuple):
     setup: Setup
 
 
-def register(study: Study, store: Store, wishes: reuse.Wishes) -> list[PlannedRun]:
+class _Setups:
+    """A store's setups, as a new bench finds them. `latest_first` is by when each was benched."""
+
+    def __init__(self, store: Store, stored: dict[RunKey, int]) -> None:
+        self._store, self._known, last = store, store.setups(), store.plan()
+        self.latest_first = list(
+            dict.fromkeys([*last.names, *last.earlier, *reversed(self._known)])
+        )
+        is_finished = all(last.run_for(key, stored) for key in last.run_keys())
+        self._interrupted = {} if is_finished else last.names
+        self._added: dict[int, Setup] = {}
+
+    def number(self, setup: Setup, spec: Spec, redo: bool) -> int:
+        """Of the latest equal setup whose inputs are known to be the same, or else of a new one."""
+        if added := next((n for n, other in self._added.items() if other == setup), None):
+            return added
+        equal = [] if redo else [n for n in self.latest_first if self._known[n] == setup]
+        for number in equal:
+            old = self._known[number]
+            if changed(old.inputs, spec) or (old.unknown and number not in self._interrupted):
+                continue
+            if old.unknown:
+                log.warning(_RESUMING, spec.label, old.unknown)
+            return number
+        if equal:  # so that it can say what has changed, before it has any run
+            setup = replace(setup, inputs=changed(self._known[equal[0]].inputs, spec))
+        self._added[number := self._store.add_setup(setup)] = setup
+        return number
+
+
+def register(study: Study, store: Store) -> list[PlannedRun]:
     """Make this study the one that the store is about, and give the runs that it lacks."""
-    known = reuse.Setups(store, stored := store.run_ids())
-    suites = [_planned(name, study.suites[name], store, known, wishes) for name in study.suites]
+    known = _Setups(store, stored := store.run_ids())
+    suites = [_planned(name, study, store, known) for name in study.suites]
     designs = {name: suite.design for name, suite in study.suites.items()}
-    plan, setups = (
-        Plan(study.title, study.shift, suites, designs, measure=study.measure),
-        store.setups(),
-    )
+    plan = Plan(study.title, study.shift, suites, designs, measure=study.measure)
+    setups = store.setups()
     plan.earlier = [number for number in known.latest_first if number not in plan.names]
-    plan.kept = reuse.kept(plan, setups, wishes.keep)
+    plan.kept = _kept(plan, setups, study.keep)
     store.set_plan(plan)
     tasks = _missing(study, plan, stored, setups)
-    for line in reuse.repeats(plan, setups, (task.key for task in tasks), stored):
+    for line in _repeats(plan, setups, (task.key for task in tasks), stored):
         log.warning("%s", line)
     return tasks
 
 
-def _planned(
-    name: str, suite: Suite, store: Store, known: reuse.Setups, wishes: reuse.Wishes
-) -> PlannedSuite:
+def _planned(name: str, study: Study, store: Store, known: _Setups) -> PlannedSuite:
+    suite = study.suites[name]
     ids = store.add_instances((each.name, _stored_text(each.instance)) for each in suite.instances)
     members = [
         Member(storable(each.name) or "", each.group, size_of(each.instance), number)
@@ -58,7 +93,7 @@ def _planned(
     ]
     methods = {
         method: known.number(
-            setup_of(suite.problem, spec, suite.limits), spec, (name, method) in wishes.redo
+            setup_of(suite.problem, spec, suite.limits), spec, (name, method) in study.redo
         )
         for method, spec in suite.methods.items()
     }
@@ -110,3 +145,46 @@ def _rotated(suite: Suite, turn: int) -> Iterator[tuple[str, int]]:
     for first, seed in enumerate(suite.seeds, start=turn):
         for place in range(len(names)):
             yield names[(first + place) % len(names)], seed
+
+
+def _kept(plan: Plan, setups: dict[int, Setup], keep: Container[Named]) -> dict[int, list[int]]:
+    """For the setup of each method to keep, the earlier ones that differ only in code."""
+    earlier = defaultdict(list)
+    for number in plan.earlier:
+        earlier[setups[number].conditions].append(number)
+    namesakes = Counter(setups[number].conditions for number in plan.names)
+    found = {}
+    for suite in plan.suites:
+        for name, number in suite.methods.items():
+            setup = setups[number]
+            if (suite.name, name) in keep and setup.conditions in earlier:
+                if namesakes[setup.conditions] > 1:
+                    raise InputError(
+                        f"cannot keep the runs of {name}: several functions are called "
+                        f"{setup.method}, so it is not known whose they are"
+                    )
+                found[number] = earlier[setup.conditions]
+    return found
+
+
+def _repeats(
+    plan: Plan, setups: dict[int, Setup], to_do: Iterable[RunKey], stored: Container[RunKey]
+) -> Iterator[str]:
+    """Lines that say which methods will run again where they have a stored run, and why."""
+    earlier = defaultdict(list)
+    for number in plan.earlier:
+        earlier[setups[number].problem, setups[number].method].append(number)
+    replaced = []
+    for instance, new, seed in sorted(to_do):
+        alike = earlier[setups[new].problem, setups[new].method]
+        if old := next((n for n in alike if (instance, n, seed) in stored), None):
+            replaced.append((plan.names[new], new, old))
+    for change, methods in by_change(replaced, setups).items():
+        yield f"To run again (changed: {change}):" if change else "To run again:"
+        yield from (f"  {name}: {counted(runs, 'run')}" for name, runs in methods.items())
+    pairs = [(setups[new], setups[old]) for new, old in {each[1:] for each in replaced}]
+    if any(new.conditions == old.conditions and new.changes_since(old) for new, old in pairs):
+        yield (
+            "If a change of code cannot affect a method, stop now and add --keep NAME "
+            "(in Python, keep=) to count its stored runs."
+        )

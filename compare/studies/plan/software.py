@@ -16,8 +16,7 @@ from compare.methods.plugins.user_code import OUR_PACKAGES, ROOT
 from compare.methods.specs import PluginFile, Spec
 from compare.runs import Limits
 from compare.studies.store.setups import Setup
-from compare.workers.jobs import Load
-from compare.workers.pool import execute
+from compare.workers.pool import declared_by
 from formulations.engines import ENGINES
 from problems import Problem
 from problems.hooks import sense_of
@@ -116,7 +115,7 @@ def _needs(problem: type[Problem], spec: Spec) -> list[str]:
         return list(_FOR_PROGRAMS)
     if not spec.is_plugin and (side := _SIDES.get(spec.name.partition(".")[0])):
         return [*_SHARED, *side]
-    declared = execute(Load(spec, None, Limits(seconds=1), problem)) if spec.is_plugin else []
+    declared = declared_by(spec, problem) if spec.is_plugin else []
     imported = _imported_packages(spec) if isinstance(spec, PluginFile) else []
     return [*EVERYTHING, *(name for each in declared for name in each.packages), *imported]
 

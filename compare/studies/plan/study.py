@@ -13,11 +13,12 @@ from compare.methods.specs import Spec, absolute, files_behind, problem_named
 from compare.runs import Limits
 from compare.studies.plan.best_known import Bounds, read_best_known
 from compare.studies.plan.instances import KEYS, Instances, NamedInstance
-from compare.studies.plan.methods import count_methods, declared_by, only_match, read_methods
+from compare.studies.plan.methods import count_methods, read_methods
 from compare.studies.plan.section import MAX_RUNS, Section
-from compare.studies.store.measuring import MEASURES, require_one_engine
-from compare.studies.store.naming import unused
+from compare.studies.store.measuring import measure_named, require_one_engine
+from compare.studies.store.naming import Named, Names, chosen, matching, unused
 from compare.studies.store.records import Design
+from compare.workers.pool import declared_by
 from problems import InputError, Problem
 from problems.errors import brief, counted, unknown
 from problems.files.documents import toml_document
@@ -52,12 +53,16 @@ class Study:
     measure: str
     suites: dict[str, Suite]
     files: list[Path]  # its own, and those that it names
+    keep: set[Named]
+    redo: set[Named]
 
 
-def read_study(study: StudyLike, overrides: Mapping[str, Any] | None = None) -> Study:
+def read_study(
+    study: StudyLike, overrides: Mapping[str, Any] | None = None, keep: Names = (), redo: Names = ()
+) -> Study:
     """Read every instance and load every method, so that a mistake shows before any run does.
 
-    `overrides` are limits that win over those of the file.
+    `overrides` are limits that win over those of the file. `keep` and `redo` are as for `bench`.
     """
     Limits.parse(**overrides or {})
     top, folder, title = _opened(study)
@@ -65,8 +70,8 @@ def read_study(study: StudyLike, overrides: Mapping[str, Any] | None = None) -> 
     shift = top.fields.get("shift", 1.0)
     if type(shift) not in (int, float) or not 0 < shift < math.inf:
         raise top.error("shift", f"shift must be a positive number of seconds, not {brief(shift)}")
-    if (measure := top.text("measure") or "time") not in MEASURES:
-        raise top.error("measure", unknown("measure", measure, MEASURES))
+    with top.at("measure"):
+        measure = measure_named(top.text("measure") or "time").name
     suites: dict[str, Suite] = {}
     files = [] if isinstance(study, Mapping) else [Path(study)]
     for section, problem, instances in _within_limit(_sections(top), folder):
@@ -83,7 +88,11 @@ def read_study(study: StudyLike, overrides: Mapping[str, Any] | None = None) -> 
         files += files_behind(named if isinstance(named, str) else "", methods.values(), folder)
         files += instances.files
         design = Design(_baseline(section, methods), _holdout(section, name, len(found)), grids)
-        declared = declared_by(methods, problem)
+        declared = {  # under the names that their runs will have
+            each.name + spec.suffix: each
+            for spec in methods.values()
+            for each in declared_by(spec, problem)
+        }
         if measure == "work":
             with top.at("measure"):
                 require_one_engine({name: each.engine for name, each in declared.items()})
@@ -97,7 +106,20 @@ def read_study(study: StudyLike, overrides: Mapping[str, Any] | None = None) -> 
     if baseline and not any(suite.design.baseline for suite in suites.values()):
         names = dict.fromkeys(name for suite in suites.values() for name in suite.methods)
         raise top.error("baseline", unknown("baseline", baseline, names))
-    return Study(top.text("title") or title, float(shift), measure, suites, files)
+    wishes = _to_keep_and_redo(suites, keep, redo)
+    return Study(top.text("title") or title, float(shift), measure, suites, files, *wishes)
+
+
+def _to_keep_and_redo(suites: dict[str, Suite], keep: Names, redo: Names) -> list[set[Named]]:
+    labels = {name: _labels(suite.methods) for name, suite in suites.items()}
+    to_keep, to_redo = chosen(keep or (), labels, "keep"), chosen(redo or (), labels, "redo")
+    if to_keep and to_keep <= to_redo:
+        raise InputError(f"{min(to_keep)[1]} cannot be both kept and redone")
+    return [to_keep - to_redo, to_redo]
+
+
+def _labels(methods: dict[str, Spec]) -> dict[str, str]:
+    return {name: spec.label for name, spec in methods.items()}
 
 
 def _opened(study: StudyLike) -> tuple[Section, Path, str]:
@@ -205,11 +227,13 @@ def _baseline(section: Section, methods: dict[str, Spec]) -> str | None:
     """One that is named at the top holds for the suites that have that method."""
     if not (wanted := section.text("baseline")):
         return None
-    with section.at("baseline"):
-        found = only_match(wanted, methods)
-        if not found and "baseline" not in section.inherited:
-            raise unknown("baseline", wanted, methods)
-    return found
+    found = [wanted] if wanted in methods else matching(wanted, _labels(methods))
+    if len(found) > 1:
+        cause = f"{wanted!r} may mean {found[0]} or {found[1]}; name one method"
+        raise section.error("baseline", cause)
+    if not found and "baseline" not in section.inherited:
+        raise section.error("baseline", unknown("baseline", wanted, methods))
+    return found[0] if found else None
 
 
 def _holdout(section: Section, name: str, instances: int) -> float | None:

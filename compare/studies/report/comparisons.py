@@ -8,8 +8,8 @@ import numpy as np
 
 from compare.studies.analysis import comparisons
 from compare.studies.analysis.changes import Change
+from compare.studies.analysis.results import MethodResults, SuiteResults
 from compare.studies.analysis.statistics import Pair, holm
-from compare.studies.analysis.suites import MethodResults, SuiteResults
 from compare.studies.report.layout import Probability, Row, Table
 from problems.errors import counted
 
@@ -100,16 +100,7 @@ def holdout(suite: SuiteResults) -> Table:
         f"{suite.name}: chosen on {counted(trained, 'instance')}, tested on {tested:,}",
         "The setting with the lowest PAR2 on the training instances is chosen. All other figures "
         f"are from the held-out test instances, and compare it with the row below. {_METHOD}",
-        [
-            "grid",
-            *sizes,
-            "method",
-            "role",
-            in_training,
-            in_test,
-            "solved",
-            *_TESTED,
-        ],
+        ["grid", *sizes, "method", "role", in_training, in_test, "solved", *_TESTED],
         _tested(rows, pairs),
         methods=list(dict.fromkeys([*suite.titles, *(grid.name for grid in suite.design.grids)])),
         heading=3,

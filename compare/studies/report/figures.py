@@ -11,14 +11,14 @@ from matplotlib.ticker import MaxNLocator, PercentFormatter
 from compare.runs import Run
 from compare.studies.analysis import statistics
 from compare.studies.analysis.changes import Change
+from compare.studies.analysis.results import MethodResults, SuiteResults
 from compare.studies.analysis.statistics import RESOLUTION, Times
-from compare.studies.analysis.suites import MethodResults, SuiteResults
 from compare.studies.analysis.suspects import pictures
 from compare.studies.report import canvas
 from compare.studies.report.canvas import GREY, Plot, logarithmic, look, wrapped
 from compare.studies.report.names import bared, shortened
 from compare.studies.store.naming import stem_of
-from compare.studies.store.records import Member, Store
+from compare.studies.store.records import Member
 from problems.drawing.figure import draw
 
 _MOST_PLOTS = 15  # of one kind
@@ -33,13 +33,13 @@ _LIMIT: dict[str, Any] = {"color": GREY, "linestyle": ":", "linewidth": 1}
 Traces = dict[Member, dict[MethodResults, Run]]
 
 
-def of_suite(suite: SuiteResults, store: Store) -> Iterator[Plot]:
+def of_suite(suite: SuiteResults) -> Iterator[Plot]:
     if not suite.complete:
         return
     yield cactus(suite)
     yield profile(suite)
     yield scaling(suite)
-    for number, (member, runs) in enumerate(_hardest_traces(suite, store).items(), start=1):
+    for number, (member, runs) in enumerate(_hardest_traces(suite).items(), start=1):
         yield convergence(f"convergence-{number}", suite, member, runs)
     for number, pair in enumerate(suite.pairs[:_MOST_PLOTS], start=1):
         yield scatter(f"scatter-{number}", suite, *pair)
@@ -217,11 +217,12 @@ def _versus(first: Times, second: Times, span: tuple[float, float], *labels: str
     return figure
 
 
-def _hardest_traces(suite: SuiteResults, store: Store) -> Traces:
+def _hardest_traces(suite: SuiteResults) -> Traces:
     """The runs by method, on the hardest instances where any of them recorded a trace."""
     effort = np.log(statistics.typical(suite.times, suite.limit)).sum(axis=0)
     hardest = [p for p in np.argsort(-effort, kind="stable") if suite.distinct[p]]
     traces: Traces = {}
+    store = suite.results.store
     for p in hardest[:_TRACE_CANDIDATES]:
         first_seed = [p * len(suite.seeds)]
         runs = {m: store.whole_run(*m.runs.iloc[first_seed].itertuples()) for m in suite.ranked}

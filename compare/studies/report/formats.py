@@ -2,8 +2,9 @@
 
 import csv
 import functools
+import io
 from collections.abc import Iterable, Sequence
-from typing import Any, TextIO
+from typing import Any
 
 from rich import box
 from rich.cells import cell_len
@@ -35,10 +36,11 @@ def markdown(table: Table) -> str:
     return "\n".join([f"### {_markdown_text(table.title)}", "", *lines, "", caption, ""])
 
 
-def write_csv(file: TextIO, columns: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
-    writer = csv.writer(file, lineterminator="\n")
-    writer.writerow(map(_csv_text, columns))
-    writer.writerows([_csv_text(c) if type(c) is str else c for c in row] for row in rows)
+def csv_text(columns: Sequence[str], rows: Iterable[Sequence[Any]]) -> str:
+    writer = csv.writer(text := io.StringIO(), lineterminator="\n")
+    writer.writerow(map(_csv_cell, columns))
+    writer.writerows([_csv_cell(c) if type(c) is str else c for c in row] for row in rows)
+    return text.getvalue()
 
 
 def terminal(table: Table, width: int) -> Group:
@@ -85,7 +87,7 @@ def _markdown_text(text: str) -> str:
 
 
 @functools.lru_cache(maxsize=256)
-def _csv_text(cell: str) -> str:
+def _csv_cell(cell: str) -> str:
     """A spreadsheet would run text that starts like a formula; an apostrophe keeps it text."""
     text = cell if cell.isprintable() else shown(cell)
     return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text

@@ -4,7 +4,7 @@ from statistics import fmean, median_low
 
 from compare.studies.analysis import statistics
 from compare.studies.analysis.measures import COUNTS, PRESOLVED, Measures
-from compare.studies.analysis.suites import MethodResults, SuiteResults
+from compare.studies.analysis.results import MethodResults, SuiteResults
 from compare.studies.report.layout import Partial, Row, Table
 from compare.studies.report.names import bared
 
@@ -13,7 +13,8 @@ _MEDIANS = {key: key.replace("_", " ") for key in (*COUNTS, *PRESOLVED)}
 _MEANS = {"root_gap": _ROOT_GAP, "best_known_gap": _TO_BEST}
 
 
-def table(suite: SuiteResults, measures: Measures) -> Table:
+def table(suite: SuiteResults) -> Table:
+    measures = suite.results.measures
     shift, unit = suite.results.plan.shift, suite.measure.unit
     rows: list[Row] = []
     for group, chosen in suite.groups.items():
@@ -53,13 +54,14 @@ def table(suite: SuiteResults, measures: Measures) -> Table:
         heading=3,
         best={"solved": max, suite.measure.heading: min, _FINAL_GAP: min, _TO_BEST: min},
         always=[_TO_BEST],
-        notes=root_notes(suite, measures),
+        notes=root_notes(suite),
     )
 
 
-def root_notes(suite: SuiteResults, measures: Measures) -> list[str]:
+def root_notes(suite: SuiteResults) -> list[str]:
     """Why the root bounds in a table cannot all be compared."""
-    runs = {name: measures.fixed.loc[method.runs.id] for name, method in suite.methods.items()}
+    fixed = suite.results.measures.fixed
+    runs = {name: fixed.loc[method.runs.id] for name, method in suite.methods.items()}
     rooted = {name: known for name, known in runs.items() if known.root_bound.notna().any()}
     notes, bare = [], bared(suite.methods)
     if names := [bare[n] for n, known in rooted.items() if known.global_constraints.dropna().any()]:

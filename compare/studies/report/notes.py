@@ -1,10 +1,10 @@
 """A study's results in sentences."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 
-from compare.studies.analysis.results import Results
-from compare.studies.report import settings
+from compare.studies.analysis.results import Results, SuiteResults
+from compare.studies.store.naming import written_settings
 from compare.studies.store.setups import by_change
 from compare.verdicts import EXIT_STATUS, only_engine, shared_engine_notes
 from problems.errors import counted
@@ -86,7 +86,7 @@ def caveats(results: Results) -> Iterator[str]:
     agreed = (finding for finding in results.findings.values() if finding.verdict == "agree")
     yield from (f"{note}." for note in shared_engine_notes(only_engine(f.claims) for f in agreed))
     for suite in results.suites:
-        yield from (f"{suite.name}: {line}" for line in settings.differences(suite))
+        yield from (f"{suite.name}: {line}" for line in differences_in_settings(suite))
         if copies := len(suite.members) - len({member.instance for member in suite.members}):
             yield (
                 f"{suite.name} repeats {counted(copies, 'instance')}. A copy shares the runs "
@@ -105,3 +105,33 @@ def _what_changed(results: Results) -> str:
         for change in new.changes_since(old)
     }
     return f" (changed since: {', '.join(changes)})" if changes else ""
+
+
+def differences_in_settings(suite: SuiteResults) -> Iterator[str]:
+    """Between methods on one engine, but not those that show in the methods' names."""
+    for engine in dict.fromkeys(each.engine for each in suite.settings if each.engine):
+        rivals = [each for each in suite.settings if each.engine == engine]
+        defaults = {key: "default" for each in rivals for key in each.parameters}
+        full = [defaults | each.switches | each.parameters for each in rivals]
+        keys = {
+            key
+            for each in rivals
+            for key, value in (each.switches | each.parameters).items()
+            if f"{key}=" not in each.method and any(o.get(key, value) != value for o in full)
+        }
+        users = defaultdict(list)
+        for each in rivals:
+            own = {
+                key: value
+                for key, value in (each.switches | each.parameters).items()
+                if key in keys
+            }
+            users[written_settings(own) or "the defaults"].append(each.method)
+        if len({*map(frozenset, users.values())}) > 1:
+            said = "; ".join(f"{_some(names)} with {own}" for own, names in users.items())
+            yield f"The methods on {engine} differ in their settings: {said}."
+
+
+def _some(names: list[str]) -> str:
+    first, *others = dict.fromkeys(names)
+    return " and ".join([first, *others] if len(others) < 3 else [first, f"{len(others)} others"])

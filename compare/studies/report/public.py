@@ -3,17 +3,15 @@ user's."""
 
 import functools
 import re
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
 from pandas import DataFrame
 
 from compare.runs import Run
-from compare.studies.store import database
 from compare.studies.store.naming import unused
-from compare.studies.store.records import Plan, Store, plan_from
+from compare.studies.store.records import Store
 from compare.studies.store.setups import Setup
 
 _FOLDERS = re.compile(r"""(?<![^\s:=('"])(?:\.\./)*(?:\.\.)?/(?:[^\s/][^/\n,()'"]*/)+(?=\S)""")
@@ -24,7 +22,7 @@ def without_folders(text: str) -> str:
 
 
 class PublicStore(Store):
-    def plan(self) -> Plan:
+    def _plan_document(self) -> dict[str, Any]:
         taken: set[str] = set()
 
         @functools.cache
@@ -35,9 +33,9 @@ class PublicStore(Store):
             taken.add(bare := unused(bare, taken))
             return bare
 
-        document = self.plan_document()
+        document = super()._plan_document()
         _mapped(taken.add, document)
-        return plan_from(_mapped(renamed, document))
+        return _mapped(renamed, document)
 
     def setups(self) -> dict[int, Setup]:
         found = super().setups().items()
@@ -60,12 +58,6 @@ class PublicStore(Store):
 
         runs = super().runs()
         return runs.assign(claim=list(map(public, runs.claim)))
-
-
-@contextmanager
-def read_public_store(path: database.PathLike) -> Iterator[Store]:
-    with database.reading(path) as connection:
-        yield PublicStore(connection)
 
 
 def _mapped(change: Callable[[str], Any], value: Any) -> Any:

@@ -1,11 +1,10 @@
 """A report's folder: one self-contained page, and each figure and table as files for a paper."""
 
 import base64
-import io
 import re
 from collections.abc import Iterator
+from contextlib import ExitStack
 from dataclasses import replace
-from itertools import count
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -13,27 +12,17 @@ import jinja2
 
 from compare.output import Output, is_ours
 from compare.studies.analysis import changes
-from compare.studies.analysis.measures import Measures, measure
 from compare.studies.analysis.results import Results
 from compare.studies.analysis.suspects import Suspect, suspects
-from compare.studies.report import (
-    canvas,
-    comparisons,
-    figures,
-    formats,
-    instances,
-    latex,
-    names,
-    notes,
-    papers,
-    rows,
-    tables,
-)
+from compare.studies.report import canvas, comparisons, figures, instances, latex, notes, tables
+from compare.studies.report.formats import csv_text, markdown
 from compare.studies.report.layout import Layout, Table, laid_out, shown
-from compare.studies.report.public import read_public_store
+from compare.studies.report.names import pieces
+from compare.studies.report.public import PublicStore
+from compare.studies.report.rows import runs_csv
 from compare.studies.store.database import PathLike
-from compare.studies.store.naming import Names
-from compare.studies.store.records import Store
+from compare.studies.store.naming import Names, unused
+from compare.studies.store.records import read_store
 
 _PAGE = "index.html"
 _MANIFEST = ".solvetwice-report"  # what the last report wrote here, so that none of it goes stale
@@ -80,19 +69,18 @@ def write_report(
     """
     output = Output([Path(db), Path(against or db)], force)
     output.require(Path(out, _PAGE))
-    with read_public_store(db) as store, canvas.styled(figure_width):
+    with ExitStack() as stack, canvas.styled(figure_width):
+        store = stack.enter_context(read_store(db, PublicStore))
         results, old = Results(store, measure, only), None
         if against:
-            with read_public_store(against) as old_store:
-                old = results.counterpart(old_store)
-        _save(_contents(results, store, old), Path(out), output)
+            old = results.counterpart(stack.enter_context(read_store(against, PublicStore)))
+        _save(_contents(results, old), Path(out), output)
     return Path(out, _PAGE)
 
 
-def _contents(results: Results, store: Store, old: Results | None) -> dict[str, str | bytes]:
-    measures = measure(results, store)
-    files: dict[str, str | bytes] = {"runs.csv": _csv(*rows.flat_table(results, measures))}
-    parts = list(_parts(results, measures, store, old))
+def _contents(results: Results, old: Results | None) -> dict[str, str | bytes]:
+    files: dict[str, str | bytes] = {"runs.csv": runs_csv(results)}
+    parts = list(_parts(results, old))
     for part in parts:
         files |= _files(part)
     caveats = list(notes.caveats(results))
@@ -106,55 +94,41 @@ def _contents(results: Results, store: Store, old: Results | None) -> dict[str, 
     return files
 
 
-def _parts(
-    results: Results, measures: Measures, store: Store, old: Results | None
-) -> Iterator[_Part]:
+def _parts(results: Results, old: Results | None) -> Iterator[_Part]:
     taken: set[str] = set()
     yield _Part("Verdicts", "", [tables.verdicts(results)])
     for number, suspect in enumerate(suspects(results), start=1):
-        stem, evidence = _stem(f"counterexample-{number}", taken), suspect.evidence(store)
+        stem, evidence = _stem(f"counterexample-{number}", taken), suspect.evidence(results.store)
         yield _Part(suspect.heading, stem, [*figures.counterexample(evidence)], suspect, evidence)
     if old:
         found = changes.compare(results, old)
         plots = figures.before_and_after(found, results.measure.unit)
         yield _Part("Changes", "", [*comparisons.of_changes(found), *plots])
     for suite in results.suites:
-        first = [*tables.overview(suite, measures), papers.results(suite, measures)]
+        first = [*tables.overview(suite, in_full=True), instances.results(suite)]
         first += [tables.groups(suite), comparisons.ratios(suite)]
-        last = [tables.methods(suite, measures), instances.table(suite)]
-        yield _Part(
-            suite.name, _stem(suite.name, taken), [*first, *figures.of_suite(suite, store), *last]
-        )
+        last = [tables.methods(suite), instances.outcomes(suite)]
+        yield _Part(suite.name, _stem(suite.name, taken), [*first, *figures.of_suite(suite), *last])
     yield _Part("Machines", "", [tables.hosts(results)])
 
 
 def _stem(name: str, taken: set[str]) -> str:
     """Safe in any file system and in LaTeX's \\input. It is added to those taken."""
     stem = re.sub(r"[^a-z0-9]+", "-", name.lower())[:60].strip("-") or "suite"
-    stems = (stem if number == 1 else f"{stem}-{number}" for number in count(1))
-    taken.add(free := next(each for each in stems if each not in taken))
+    taken.add(free := unused(stem, taken, "-"))
     return free
 
 
 def _files(part: _Part) -> dict[str, str | bytes]:
     files = {f"{part.stem}.txt": part.evidence["text"]} if part.evidence else {}
     for each in part.contents:
-        forms: dict[str, Any]
-        if isinstance(each, Table):
-            forms = {
-                "tex": latex.tabulars(each),
-                "md": formats.markdown(each),
-                "csv": _csv(*each.data()),
-            }
-        else:
-            forms = each.render()
+        forms = _forms(each) if isinstance(each, Table) else each.render()
         files |= {f"{part.stem_of(each)}.{suffix}": content for suffix, content in forms.items()}
     return files
 
 
-def _csv(columns: list[str], lines: list[list[Any]]) -> str:
-    formats.write_csv(text := io.StringIO(), columns, lines)
-    return text.getvalue()
+def _forms(table: Table) -> dict[str, Any]:
+    return {"tex": latex.tabulars(table), "md": markdown(table), "csv": csv_text(*table.data())}
 
 
 def _save(files: dict[str, str | bytes], folder: Path, output: Output) -> None:
@@ -181,6 +155,6 @@ def _page(**context: Any) -> str:
         undefined=jinja2.StrictUndefined,
     )
     environment.filters.update(
-        shown=shown, pieces=names.pieces, laid_out=_laid_out, base64=base64.b64encode
+        shown=shown, pieces=pieces, laid_out=_laid_out, base64=base64.b64encode
     )
     return environment.get_template("page.html.j2").render(**context, most_rows=_MOST_ROWS)

@@ -6,11 +6,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from compare.studies.analysis.measures import COUNTS, PRESOLVED, Measures, measure
+from compare.studies.analysis.measures import COUNTS, PRESOLVED, REAL
 from compare.studies.analysis.results import Results
 from compare.studies.analysis.suspects import suspects
+from compare.studies.report.formats import csv_text
 from compare.studies.store.database import PathLike
-from compare.studies.store.records import Store, read_store
+from compare.studies.store.records import read_store
 from compare.studies.store.schema import storable
 
 _SECONDS = ("seconds", "build_seconds", "solve_seconds", "check_seconds", "cpu_seconds")
@@ -23,20 +24,13 @@ FLAT_COLUMNS = (
     *("best_known_gap", *PRESOLVED, "global_constraints"),
 )
 _NESTED = ("current", "parameters", "versions", "course", "witness", "instance_json")
-_REAL = (
-    "deterministic_time",
-    "root_bound",
-    "root_gap",
-    "first_solution_seconds",
-    "gap",
-    "best_known_gap",
-)
+_WHOLE = ("value", "bound", "size", *COUNTS, *PRESOLVED)
 
 
-def flat_table(results: Results, measures: Measures) -> tuple[list[str], list[list[Any]]]:
-    """The columns, and a row for each instance, method and seed."""
-    frame = _flat(results.runs, results, measures)
-    return list(frame.columns), frame.astype(object).where(frame.notna(), None).to_numpy().tolist()
+def runs_csv(results: Results) -> str:
+    """A row for each instance, method and seed."""
+    frame = _flat(results.runs, results)
+    return csv_text(frame.columns, frame.astype(object).where(frame.notna(), None).to_numpy())
 
 
 def load_results(db: PathLike, *, superseded: bool = False) -> pd.DataFrame:
@@ -59,30 +53,24 @@ def load_results(db: PathLike, *, superseded: bool = False) -> pd.DataFrame:
             methods = [results.setups[number].method for number in old.setup]
             old = old.assign(instance=names, method=methods, finding=None, size=None)
             runs = pd.concat([runs, old], ignore_index=True)
-        frame, nested = _flat(runs, results, measure(results, store)), []
+        frame, nested = _flat(runs, results), []
         for row in runs.itertuples():
             run, text = store.whole_run(row), instances[row.instance_id][1]
             described = run.details.get("parameters"), results.versions(row.setup, row.host)
             nested.append(
                 (row.finding is not None, *described, list(run.course), run.witness, text)
             )
-    for column in (
-        "value",
-        "bound",
-        "size",
-        *COUNTS,
-        *PRESOLVED,
-        *frame.columns[len(FLAT_COLUMNS) :],
-    ):
+    for column in (*_WHOLE, *frame.columns[len(FLAT_COLUMNS) :]):
         if all(type(cell) is int and abs(cell) < 2**63 for cell in frame[column].dropna()):
             frame[column] = frame[column].astype("Int64")
     frame["finished"] = pd.to_datetime(frame["finished"], utc=True)
     frame = frame.join(pd.DataFrame(nested, columns=_NESTED, dtype=object))
-    return frame.astype(dict.fromkeys(_REAL, float)).infer_objects()
+    return frame.astype(dict.fromkeys(REAL, float)).infer_objects()
 
 
-def json_lines(results: Results, store: Store) -> Iterator[dict[str, Any]]:
+def json_lines(results: Results) -> Iterator[dict[str, Any]]:
     """A line an instance, with the keys of `check --json`."""
+    store = results.store
     evidence = {suspect.run.id: suspect.evidence(store) for suspect in suspects(results)}
     for suite in results.suites:
         by_member: list[list[Any]] = [[] for _ in suite.members]
@@ -107,7 +95,7 @@ def json_lines(results: Results, store: Store) -> Iterator[dict[str, Any]]:
             }
 
 
-def _flat(runs: pd.DataFrame, results: Results, measures: Measures) -> pd.DataFrame:
+def _flat(runs: pd.DataFrame, results: Results) -> pd.DataFrame:
     def fields(objects: Iterable[Any], **names: str) -> dict[str, np.ndarray]:
         """As objects, or a gap in a column would turn its large integers into floats."""
         items = list(objects)
@@ -130,10 +118,10 @@ def _flat(runs: pd.DataFrame, results: Results, measures: Measures) -> pd.DataFr
         host=[results.hosts[number]["name"] for number in runs.host],
         finished=np.char.add(np.datetime_as_string(finished), "+00:00"),
     )
-    others = measures.others.loc[runs.id].dropna(axis="columns", how="all")
+    others = results.measures.others.loc[runs.id].dropna(axis="columns", how="all")
     own = _own_columns(others.columns)
     others = others[list(own)].rename(columns=own).set_axis(runs.index)
-    return frame.join(measures.fixed, on="id")[list(FLAT_COLUMNS)].join(others)
+    return frame.join(results.measures.fixed, on="id")[list(FLAT_COLUMNS)].join(others)
 
 
 def _own_columns(keys: Iterable[str]) -> dict[str, str]:

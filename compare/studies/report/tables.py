@@ -1,4 +1,4 @@
-"""The tables of times, methods and machines that every report has."""
+"""The tables of times, settings and machines that every report has."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
@@ -7,22 +7,21 @@ from statistics import median_low
 import numpy as np
 
 from compare.studies.analysis import statistics
-from compare.studies.analysis.measures import Measures
-from compare.studies.analysis.results import Results
-from compare.studies.analysis.suites import ENDINGS, SuiteResults
-from compare.studies.report import comparisons, formulations, settings
+from compare.studies.analysis.results import ENDINGS, Results, SuiteResults
+from compare.studies.report import comparisons, formulations
 from compare.studies.report.layout import MethodColumn, Row, Table
+from compare.studies.store.naming import written_settings
 from compare.verdicts import EXIT_STATUS
 from problems.errors import counted
 
 
-def overview(suite: SuiteResults, measures: Measures | None) -> Iterator[Table]:
+def overview(suite: SuiteResults, in_full: bool) -> Iterator[Table]:
     """Those that a terminal shows too."""
     yield standings(suite)
-    if measures and suite.complete:
-        yield formulations.table(suite, measures)
-    if measures:
-        yield settings.table(suite)
+    if in_full and suite.complete:
+        yield formulations.table(suite)
+    if in_full:
+        yield settings(suite)
     if suite.design.baseline:
         yield comparisons.baseline(suite, suite.design.baseline)
     if suite.design.grids:
@@ -87,11 +86,28 @@ def groups(suite: SuiteResults) -> Table:
     )
 
 
-def methods(suite: SuiteResults, measures: Measures) -> Table:
+def settings(suite: SuiteResults) -> Table:
+    rows: list[Row] = [
+        {
+            "method": suite.methods[each.method].title,
+            "ran as": None if each.ran == each.method else each.ran,
+            "engine": each.engine or None,
+            "switches": written_settings(each.switches),
+            "solver parameters": written_settings(each.parameters),
+        }
+        for each in suite.settings
+    ]
+    caption = "The settings in effect, presets included. All others have the solver's defaults."
+    columns = ["method", "ran as", "engine", "switches", "solver parameters"]
+    return Table("settings", f"{suite.name}: settings", caption, columns, rows, suite.titles)
+
+
+def methods(suite: SuiteResults) -> Table:
+    fixed = suite.results.measures.fixed
     rows: list[Row] = []
     for name, method in suite.methods.items():
         runs = method.runs[method.runs.ending != "skipped"]
-        sizes = {key: measures.fixed[key][runs.id].dropna() for key in ("variables", "constraints")}
+        sizes = {key: fixed[key][runs.id].dropna() for key in ("variables", "constraints")}
         rows.append(
             {
                 "method": method.title,

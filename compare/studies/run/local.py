@@ -1,19 +1,27 @@
 """Runs on this machine, side by side."""
 
+import contextlib
+import functools
 import logging
 import os
+import platform
+import re
 import signal
 import threading
-from collections.abc import Generator, Sequence
+from collections.abc import Generator, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from dataclasses import replace
 from itertools import islice
+from pathlib import Path
 from typing import Any
+
+import psutil
 
 from compare.runs import Run
 from compare.studies.plan.planning import PlannedRun
-from compare.studies.run import machine
+from compare.studies.plan.software import EVERYTHING, versions
 from compare.workers import pool
+from compare.workers.cores import usable_cores
 from compare.workers.jobs import Inspect, Solve, Unfinished
 from compare.workers.parallel import end_runs
 from formulations.engines.formulation import Formulation
@@ -26,16 +34,36 @@ _NO_MODEL = ("skipped", "memout", "crashed")
 log = logging.getLogger("solvetwice")
 
 
+class Cores:
+    """Threads queue here until the cores that their run needs are free."""
+
+    def __init__(self, count: int) -> None:
+        self._count = count
+        self._free = threading.Semaphore(count)
+        self._turn = threading.Lock()  # or two runs could each hold half of what they need
+
+    @contextlib.contextmanager
+    def holding(self, wanted: int) -> Iterator[None]:
+        held = min(wanted, self._count)
+        with self._turn:
+            for _ in range(held):
+                self._free.acquire()
+        try:
+            yield
+        finally:
+            self._free.release(held)
+
+
 def run(tasks: Sequence[PlannedRun], jobs: int) -> Finished:
     """Yield each run as it ends. The next starts only once the caller has dealt with it."""
-    usable = machine.usable_cores()
+    usable = usable_cores()
     if jobs > usable:
         log.warning("There are %d cores here, so at most that many runs go at once.", usable)
         jobs = usable
     if (widest := max((threads(task.job) for task in tasks), default=1)) > usable:
         log.warning("Runs with %d workers will share the %d cores here.", widest, usable)
-    cores, stopped = machine.Cores(usable), threading.Event()
-    host = {**machine.description(), "jobs": jobs}
+    cores, stopped = Cores(usable), threading.Event()
+    host = description(jobs)
     waiting = iter(tasks)
     running: dict[Future[Run], PlannedRun] = {}
     with ThreadPoolExecutor(jobs) as executor:
@@ -52,7 +80,7 @@ def run(tasks: Sequence[PlannedRun], jobs: int) -> Finished:
             end_runs(running)
 
 
-def perform(job: Solve, cores: machine.Cores, stopped: threading.Event) -> Run:
+def perform(job: Solve, cores: Cores, stopped: threading.Event) -> Run:
     """A run killed from outside, as when a batch job ends, gets one more chance."""
     with cores.holding(threads(job)):
         for _ in range(2):
@@ -86,3 +114,21 @@ def threads(job: Solve) -> int:
     settings = dict(job.spec.settings)
     asked = settings.get("num_workers", settings.get("num_search_workers", job.limits.workers))
     return asked if isinstance(asked, int) and asked > 0 else os.cpu_count() or 1
+
+
+@functools.cache
+def description(jobs: int) -> dict[str, Any]:
+    """Of this machine, with so many runs at once."""
+    processor = platform.machine()
+    with contextlib.suppress(OSError):
+        if named := re.search(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text()):
+            processor = named[1]
+    return {
+        "name": platform.node(),
+        "processor": processor,
+        "cores": usable_cores(),
+        "memory_gb": round(psutil.virtual_memory().total / 2**30),
+        "system": f"{platform.system()} {platform.release()}",
+        "packages": versions(["solvetwice", *EVERYTHING]),
+        "jobs": jobs,
+    }

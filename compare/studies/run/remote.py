@@ -14,8 +14,9 @@ from compare.methods.plugins.pickling import dumps
 from compare.methods.specs import Command
 from compare.studies.plan.planning import PlannedRun
 from compare.studies.plan.software import versions
-from compare.studies.run import local, machine
+from compare.studies.run import local
 from compare.workers import pool
+from compare.workers.cores import usable_cores
 from problems import InputError
 from problems.schema import plain
 
@@ -23,6 +24,8 @@ Files = tuple[tuple[int, bytes], ...]  # (position among a command's words, cont
 
 _lock = threading.Lock()
 _stopped: defaultdict[str, threading.Event] = defaultdict(threading.Event)  # by study
+_cores = functools.cache(local.Cores)
+_is_file = os.path.isfile  # unlike Path's, it takes a word that is too long to be a name
 
 
 def parcel(task: PlannedRun) -> bytes:
@@ -37,8 +40,8 @@ def perform(sent: bytes, study: str) -> bytes:
     from distributed import get_worker
 
     job, software, files = pickle.loads(sent)
-    slots = min(get_worker().state.nthreads, machine.usable_cores())
-    host = {**machine.description(), "jobs": slots}
+    slots = min(get_worker().state.nthreads, usable_cores())
+    host = local.description(slots)
     for name, version in versions(software).items():
         if version != software[name]:
             raise InputError(
@@ -60,14 +63,6 @@ def abandon(study: str) -> None:
     with _lock:
         _stopped[study].set()
     pool.shutdown()
-
-
-_is_file = os.path.isfile  # unlike Path's, it takes a word that is too long to be a name
-
-
-@functools.cache
-def _cores(count: int) -> machine.Cores:
-    return machine.Cores(count)
 
 
 @functools.lru_cache(maxsize=16)

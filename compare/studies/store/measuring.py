@@ -3,12 +3,13 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from problems import InputError
+from problems.errors import InputError, unknown
 
 
 class Measure(NamedTuple):
     """What methods are ranked by: a column of the runs, its unit, and its names in a report."""
 
+    name: str
     column: str
     unit: str
     heading: str
@@ -19,11 +20,18 @@ class Measure(NamedTuple):
         return self.column != "work"
 
 
-MEASURES = {
-    "time": Measure("seconds", "s", "time (s)", "seconds"),
-    "cpu": Measure("cpu_seconds", "CPU s", "CPU time (s)", "CPU seconds"),
-    "work": Measure("work", "work", "work", "work"),
-}
+_MEASURES = (
+    Measure("time", "seconds", "s", "time (s)", "seconds"),
+    Measure("cpu", "cpu_seconds", "CPU s", "CPU time (s)", "CPU seconds"),
+    Measure("work", "work", "work", "work", "work"),
+)
+
+
+def measure_named(name: str) -> Measure:
+    known = {measure.name: measure for measure in _MEASURES}
+    if name not in known:
+        raise unknown("measure", name, known)
+    return known[name]
 
 
 def require_one_engine(engines: Mapping[str, str]) -> None:

@@ -15,8 +15,8 @@ _AROUND_STEM = re.compile(r"^.*/|\.[A-Za-z]\w*(\.(gz|bz2|xz|zip))?(?=(#\d+)?$)")
 _SWITCHES = {"true": 1.0, "on": 1.0, "false": 0.0, "off": 0.0}
 
 
-def unused(name: str, taken: Container[str]) -> str:
-    candidates = (name if i == 1 else f"{name} #{i}" for i in count(1))
+def unused(name: str, taken: Container[str], before_number: str = " #") -> str:
+    candidates = (name if i == 1 else f"{name}{before_number}{i}" for i in count(1))
     return next(candidate for candidate in candidates if candidate not in taken)
 
 
@@ -32,6 +32,10 @@ def natural_order(name: str) -> list[Any]:
 
 def written(setting: Any) -> str:
     return str(setting).lower() if isinstance(setting, bool) else str(setting)
+
+
+def written_settings(settings: Mapping[str, Any]) -> str | None:
+    return ", ".join(f"{key}={written(value)}" for key, value in settings.items()) or None
 
 
 def matching(wanted: str, labels: Mapping[str, str]) -> list[str]:

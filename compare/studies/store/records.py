@@ -176,12 +176,21 @@ class Store:
     # Reading
 
     def plan(self) -> Plan:
-        return plan_from(self.plan_document())
+        plan = self._plan_document()
+        suites = [
+            PlannedSuite(**{**suite, "members": list(map(Member._make, suite["members"]))})
+            for suite in plan["suites"]
+        ]
+        designs = {
+            name: Design(baseline, holdout, list(map(Grid._make, grids)))
+            for name, (baseline, holdout, grids) in plan.get("designs", {}).items()
+        }
+        kept = {int(number): earlier for number, earlier in plan.get("kept", {}).items()}
+        return replace(Plan(**plan), suites=suites, designs=designs, kept=kept)
 
-    def plan_document(self) -> dict[str, Any]:
+    def _plan_document(self) -> dict[str, Any]:
         """A store has none if its first bench was killed at the very start."""
-        row = self._db.execute("SELECT document FROM plan").fetchone()
-        return loaded(row[0]) if row else asdict(Plan("Study", 1.0, []))
+        return next(iter(self._documents("plan").values()), asdict(Plan("Study", 1.0, [])))
 
     def run_ids(self) -> dict[RunKey, int]:
         rows = self._db.execute("SELECT instance, setup, seed, id FROM runs")
@@ -229,11 +238,6 @@ class Store:
         rows = self._db.execute("SELECT id, details, course FROM runs")
         return {number: _numbers(loaded(details), course) for number, details, course in rows}
 
-    def details(self, run: int) -> dict[str, Any]:
-        return loaded(
-            self._db.execute("SELECT details FROM runs WHERE id = ?", [run]).fetchone()[0]
-        )
-
     def whole_run(self, row: Any) -> Run:
         """From its row in `runs`."""
         query = "SELECT details, course, witness FROM runs WHERE id = ?"
@@ -253,22 +257,9 @@ class Store:
 
 
 @contextmanager
-def read_store(path: database.PathLike) -> Iterator[Store]:
+def read_store(path: database.PathLike, view: type[Store] = Store) -> Iterator[Store]:
     with database.reading(path) as connection:
-        yield Store(connection)
-
-
-def plan_from(plan: dict[str, Any]) -> Plan:
-    suites = [
-        PlannedSuite(**{**suite, "members": list(map(Member._make, suite["members"]))})
-        for suite in plan["suites"]
-    ]
-    designs = {
-        name: Design(baseline, holdout, list(map(Grid._make, grids)))
-        for name, (baseline, holdout, grids) in plan.get("designs", {}).items()
-    }
-    kept = {int(number): earlier for number, earlier in plan.get("kept", {}).items()}
-    return replace(Plan(**plan), suites=suites, designs=designs, kept=kept)
+        yield view(connection)
 
 
 def _claim(sense: int, method: str, identity: str, status: Any, *rest: Any) -> Run:

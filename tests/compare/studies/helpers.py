@@ -6,11 +6,10 @@ import time
 from contextlib import closing
 
 from compare.runs import Run
-from compare.studies.analysis.measures import measure
-from compare.studies.analysis.results import Results, read_results
-from compare.studies.run import machine
+from compare.studies.analysis.results import Results
+from compare.studies.run import local
 from compare.studies.store import database
-from compare.studies.store.records import Design, Member, Plan, PlannedSuite, Store, read_store
+from compare.studies.store.records import Design, Member, Plan, PlannedSuite, Store
 from compare.studies.store.setups import Setup
 from problems import Domination
 from problems.instance_json import json_text
@@ -102,14 +101,16 @@ def invent(db, runs, *, limit=10.0, name="suite", boards=None, ortools="9.15", *
             for number, run in zip(ids, each, strict=True):
                 if run is not None:
                     run = run if isinstance(run, Run) else timed(method, run)
-                    host = {**machine.description(), "jobs": 1}
+                    host = local.description(jobs=1)
                     store.add_run((number, setups[method], 0), run, host)
     return db
 
 
-def measured(db):
-    with read_store(db) as store:
-        return measure(Results(store), store)
+def read_results(db):
+    """From a copy of the store, which stays open."""
+    with database.reading(db) as connection:
+        connection.backup(copy := sqlite3.connect(":memory:"))
+    return Results(Store(copy))
 
 
 def suite_of(db, runs, **keys):

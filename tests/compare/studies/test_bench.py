@@ -11,7 +11,7 @@ import pytest
 from compare import bench, load_results
 from compare.runs import Run
 from compare.studies.plan import planning, software
-from compare.studies.run import local, machine
+from compare.studies.run import local
 from compare.workers import pool
 from formulations import cpsat
 from problems import Domination, InputError, InvalidWitness, Problem, Result, Tiling, algorithm
@@ -102,7 +102,7 @@ def test_jobs_never_oversubscribe_the_cores(study, db, monkeypatch, workers, mos
         busy.pop()
         return Run("m", "unknown")
 
-    monkeypatch.setattr(machine, "usable_cores", lambda: 4)
+    monkeypatch.setattr(local, "usable_cores", lambda: 4)
     monkeypatch.setattr(pool, "execute", execute)
     bench(path, db, jobs=16)
     assert max(seen) == most

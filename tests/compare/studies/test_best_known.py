@@ -5,12 +5,11 @@ import json
 import pytest
 
 from compare import bench, load_results
-from compare.studies.analysis.results import read_results
 from compare.studies.plan.best_known import read_best_known
-from compare.studies.report import papers
+from compare.studies.report import instances
 from compare.verdicts import Finding, published
 from problems import InputError
-from tests.compare.studies.helpers import measured, named, timed
+from tests.compare.studies.helpers import named, read_results, timed
 
 NAMES = ["data/a3.txt", "data/a6.txt.gz", "more/a3.dat"]
 
@@ -50,7 +49,7 @@ def test_a_record_is_shown_as_one(judged, write, db):
     done = judged('"best.csv"')
     assert done.exit_code == 0 and "New record on row10.txt" in done.stdout
     assert json.loads(judged('"best.csv"', "--json").stdout.splitlines()[0])["record"] == 2
-    rows = named(papers.results(read_results(db).suites[0], measured(db)))
+    rows = named(instances.results(read_results(db).suites[0]))
     shown = ["instance", "best known", "new record", "m.py:brute value", "m.py:brute to best (%)"]
     assert [[row[key] for key in shown] for row in rows] == [
         ["row3", 1, None, 1, 0],

@@ -9,23 +9,22 @@ from scipy.stats import wilcoxon
 from compare import bench
 from compare.runs import Run
 from compare.studies.analysis import statistics
-from compare.studies.analysis.results import read_results
 from compare.studies.report import formulations, instances, tables
 from compare.studies.report.layout import laid_out
 from compare.studies.store.records import Grid
-from tests.compare.studies.helpers import measured, named, suite_of, timed
+from tests.compare.studies.helpers import named, read_results, suite_of, timed
 
 GRID = Grid("m", {"a": ["0", "1"], "b": ["x", "y"]}, ["0x", "0y", "1x", "1y"])
 
 
 def compared(db, runs, kind, **keys):
-    (table,) = (t for t in tables.overview(suite_of(db, runs, **keys), None) if t.kind == kind)
+    (table,) = (t for t in tables.overview(suite_of(db, runs, **keys), False) if t.kind == kind)
     return named(table)
 
 
 def formulation_table(db, runs):
     suite = suite_of(db, runs, limit=7.0)
-    return formulations.table(suite, measured(db))
+    return formulations.table(suite)
 
 
 def test_the_formulation_table(db):
@@ -131,7 +130,7 @@ def test_the_choice_never_sees_the_held_out_instances(tmp_path):
     blank = suite_of(tmp_path / "blank.db", {name: [1] * 4 for name in GRID.methods}, **design)
     held = [member.instance in blank.held_out for member in blank.members]
     assert sum(held[:2]) == sum(held[2:]) == 1  # one from each group
-    parts = {row["instance"]: row["part"] for row in named(instances.table(blank))}
+    parts = {row["instance"]: row["part"] for row in named(instances.outcomes(blank))}
     assert [parts[member.name] == "test" for member in blank.members] == held
     # Seconds in training and in the test. 1x ties in training, and is the best overall.
     seconds = {"0x": (3, 4), "0y": (1, 8), "1x": (1, 0.1), "1y": (2, 0.1)}
@@ -154,7 +153,7 @@ def test_from_a_study_file_to_the_terminal(cli, study, db):
     grid = '[{ method = "m.py:brute", name = "B", grid = { flavour = [0, 1, 2], pause = 0 } }, '
     path.write_text(path.read_text().replace("methods = [", f"methods = {grid}"))
     bench(path, db)
-    _, _, effects, _ = tables.overview(read_results(db).suites[0], None)
+    _, _, effects, _ = tables.overview(read_results(db).suites[0], False)
     assert [row[:4] for row in effects.data()[1]] == [["B", "flavour", "0", v] for v in "12"]
     said = cli("report", db).stdout
     assert "against m.py:again" in said and "chosen on 2 instances, tested on 2" in said

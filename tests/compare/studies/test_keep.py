@@ -6,11 +6,10 @@ from pathlib import Path
 import pytest
 
 from compare import bench, load_results
-from compare.studies.analysis.results import read_results
 from compare.studies.report.notes import caveats
 from compare.studies.run import local
 from problems import Domination, InputError
-from tests.compare.studies.helpers import PLUGINS, query, stored_runs
+from tests.compare.studies.helpers import PLUGINS, query, read_results, stored_runs
 
 DATA = Path(__file__).parents[2] / "data"
 

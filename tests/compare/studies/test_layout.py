@@ -11,12 +11,11 @@ import pytest
 from rich.console import Console
 
 from compare import write_report
-from compare.studies.analysis.results import read_results
 from compare.studies.report import canvas, figures, formats, instances, latex, tables
 from compare.studies.report.layout import Table
 from compare.studies.report.names import lines, shortened
 from compare.studies.report.notes import summary
-from tests.compare.studies.helpers import invent, timed
+from tests.compare.studies.helpers import invent, read_results, timed
 
 LONG = [
     "formulations.py:single_commodity_flow",
@@ -99,7 +98,7 @@ def test_a_long_table_is_cut_between_its_blocks():
 
 def test_six_proofs_and_a_time_out_read_as_that(store, out):
     results = read_results(store)
-    _, rows = instances.table(results.suites[0]).data()
+    _, rows = instances.outcomes(results.suites[0]).data()
     assert rows[0][2:5] == ["inconclusive", -20, "6 proved, 1 timed out"]
     assert rows[0][-1] == "time-out"
     assert "inconclusive" not in (out / "suite-instances.tex").read_text()

@@ -7,11 +7,11 @@ from xml.etree import ElementTree
 import pytest
 
 from compare import bench, load_results, write_report
-from compare.studies.analysis.results import Results, read_results
-from compare.studies.report import latex, notes, papers, settings, tables
+from compare.studies.analysis.results import Results
+from compare.studies.report import instances, latex, notes, tables
 from compare.studies.store.records import read_store
 from problems import InputError
-from tests.compare.studies.helpers import invent, measured, named, timed
+from tests.compare.studies.helpers import invent, named, read_results, timed
 
 
 def on(engine, name, seconds, cpu=None, **details):
@@ -63,7 +63,7 @@ def test_differences_of_settings_are_said_unless_the_names_show_them(db):
         "b[probe=true]": [on("cpsat", "b", 1, parameters={"probe": True, "same": 1})],
         "c": [on("mip", "c", 1, parameters={"other": 1})],
     }
-    assert list(settings.differences(read_results(invent(db, runs)).suites[0])) == [
+    assert list(notes.differences_in_settings(read_results(invent(db, runs)).suites[0])) == [
         "The methods on cpsat differ in their settings: "
         "a with cuts=2; b[probe=true] with the defaults."
     ]
@@ -73,7 +73,7 @@ def test_results_by_instance(db):
     late = timed("b", 10, 5, status="feasible", bound=1, details={"root_bound": 0.5, "nodes": 7})
     runs = {"a": [2, 1], "b": [late, 3], "c": [3, 3], "d": [3, 3]}
     invent(db, runs, boards=["in/n10.tsp", "in/n9.tsp"])
-    table = papers.results(read_results(db).suites[0], measured(db))
+    table = instances.results(read_results(db).suites[0])
     first, second = named(table)
     assert (first["instance"], second["instance"], second["a time (s)"]) == ("n9", "n10", 2)
     parts = ("value", "bound", "gap (%)", "root bound", "nodes", "time (s)")

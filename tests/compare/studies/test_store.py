@@ -12,11 +12,17 @@ import psutil
 import pytest
 
 from compare import bench, load_results
-from compare.studies.analysis.results import read_results
 from compare.studies.report.notes import caveats
 from compare.studies.store import database, schema
 from problems import InputError
-from tests.compare.studies.helpers import invent, query, stored_runs, timed, wait_until
+from tests.compare.studies.helpers import (
+    invent,
+    query,
+    read_results,
+    stored_runs,
+    timed,
+    wait_until,
+)
 
 FIRST_VERSION = Path(__file__).parents[2] / "data" / "store-v1.db"
 

@@ -7,10 +7,9 @@ from pytest import approx
 from compare import bench, load_results
 from compare.runs import Run
 from compare.studies.analysis import changes
-from compare.studies.analysis.results import read_results
 from compare.studies.report import comparisons, instances, notes, tables
 from problems import InputError, Problem
-from tests.compare.studies.helpers import invent, measured, named, suite_of, timed
+from tests.compare.studies.helpers import invent, named, read_results, suite_of, timed
 
 
 def keyed(table, column=0):
@@ -44,8 +43,8 @@ def test_a_refuted_method_is_flagged_everywhere_and_never_fast(db):
         None,
     ]
     assert rows["a"]["rank"] == rows["b"]["rank"] == 1
-    made = [make(suite) for make in (comparisons.ratios, tables.groups, instances.table)]
-    for table in [*made, tables.methods(suite, measured(db)), tables.verdicts(suite.results)]:
+    made = [make(suite) for make in (comparisons.ratios, tables.groups, instances.outcomes)]
+    for table in [*made, tables.methods(suite), tables.verdicts(suite.results)]:
         columns, rows = table.data()
         cells = [*columns, *(cell for row in rows for cell in row)]
         assert "cheat (refuted)" in cells and 0.01 not in cells
@@ -64,7 +63,10 @@ def test_a_skip_is_unsolved_but_no_pair(db):
     assert keyed(tables.standings(suite))["b"]["PAR2 (s)"] == approx(44 / 3)
     row = keyed(comparisons.ratios(suite))["a"]
     assert (row["ratio"], row["instances"], row["B unsolved"]) == (approx(sqrt(40)), 2, 1)
-    assert sorted(row["b"] for row in named(instances.table(suite))[:2]) == ["skipped", "time-out"]
+    assert sorted(row["b"] for row in named(instances.outcomes(suite))[:2]) == [
+        "skipped",
+        "time-out",
+    ]
 
 
 def test_who_wins_where(db):
@@ -113,7 +115,7 @@ def test_equal_json_of_two_problems_is_judged_apart(db):
 
 
 def test_a_method_may_have_the_name_of_a_column(db):
-    columns, rows = instances.table(suite_of(db, {"size": [1.5], "answer": [2.5]})).data()
+    columns, rows = instances.outcomes(suite_of(db, {"size": [1.5], "answer": [2.5]})).data()
     assert columns[-2:] == ["size", "answer"]
     assert rows == [["board 0", 2, "agree", 1, "2 proved", 1.5, 2.5]]
 

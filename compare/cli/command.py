@@ -1,10 +1,16 @@
-"""A command that refuses a repeated flag, and whose `--help` has headings and examples."""
+"""What all commands do alike: shared flags, refusals, exit statuses and `--help`."""
 
+import inspect
+import os
+import sys
+from collections.abc import Callable, Mapping
 from typing import Any
 
+from typer import Exit
 from typer.core import TyperCommand
 
 from compare.catalogue.flags import EXAMPLES, PROBLEM_FLAGS
+from compare.display.terminal import note
 
 # A flag that is not here is one of the command's own options.
 HEADINGS = {
@@ -32,6 +38,27 @@ class Command(TyperCommand):
                 context.fail(f"{'/'.join(flag.opts + flag.secondary_opts)} may be given only once")
         return super().parse_args(context, words)
 
+    def invoke(self, context: Any) -> None:
+        """Turn what can go wrong outside our code into a message and an exit status."""
+        from problems import InputError
+
+        try:
+            if context.params.get("json") and context.params.get("judge"):
+                raise InputError("choose --json or --judge, not both")
+            try:
+                super().invoke(context)
+            finally:
+                sys.stdout.flush()
+        except BrokenPipeError:
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            raise Exit(141) from None  # as if by SIGPIPE; 1 would mean a wrong answer
+        except InputError as error:
+            note(f"error: {error}")
+            raise Exit(2) from None
+        except OSError as error:
+            note(f"error: {error.filename or 'output'}: {error.strerror or error}")
+            raise Exit(2) from None
+
     def format_options(self, context: Any, formatter: Any) -> None:
         sections: dict[str, list[Any]] = {name: [] for name in ["Arguments", *HEADINGS, "Options"]}
         for parameter in self.get_params(context):
@@ -51,3 +78,29 @@ class Command(TyperCommand):
         flags = set(parameter.opts)
         usual = next((h for h in HEADINGS if flags.intersection(HEADINGS[h].split())), "Options")
         return _ELSEWHERE.get(f"{self.name} {parameter.name}", usual)
+
+
+def with_groups(
+    command: Callable[..., Any], groups: Mapping[str, Callable[..., Any]]
+) -> Callable[..., Any]:
+    """A parameter that has the name of a group becomes that group's flags, and gets its result."""
+    parts: dict[str, Callable[..., Any]] = {}
+    flags: list[inspect.Parameter] = []
+    for name, parameter in inspect.signature(command).parameters.items():
+        if name in groups:
+            parts[name] = with_groups(groups[name], groups)
+            flags += inspect.signature(parts[name]).parameters.values()
+        else:
+            written = parameter.annotation
+            annotation = eval(written, command.__globals__) if isinstance(written, str) else written
+            flags.append(parameter.replace(annotation=annotation, kind=parameter.KEYWORD_ONLY))
+
+    def run(**given: Any) -> Any:
+        for name, part in parts.items():
+            given[name] = part(**{key: given.pop(key) for key in part.__annotations__})
+        return command(**given)
+
+    run.__name__, run.__doc__ = command.__name__, command.__doc__
+    run.__annotations__ = {flag.name: flag.annotation for flag in flags}
+    run.__signature__ = inspect.Signature(flags)  # type: ignore[attr-defined]
+    return run
