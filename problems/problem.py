@@ -52,8 +52,7 @@ class Problem(Frozen, ABC):
     @property
     def complexity(self) -> tuple[float, ...]:
         """The strict order that shrinking goes down."""
-        has_own_size = inspect.getattr_static(type(self), "size") is not vars(Problem)["size"]
-        return hook(self, "size") if has_own_size else 0, *schema.complexity(self)
+        return hook(self, "size") if has_own_size(type(self)) else 0, *schema.complexity(self)
 
     def smaller(self, witnesses: Sequence[Any]) -> Iterator[Self]:
         """Simpler instances, boldest first. `witnesses` are what methods offered on this one."""
@@ -131,6 +130,11 @@ def hook(holder: Problem | type[Problem], name: str) -> Any:
         return getattr(holder, name)
     default = vars(Problem)[name]
     return default.__get__(holder) if hasattr(default, "__get__") else default
+
+
+def has_own_size(problem: type[Problem]) -> bool:
+    is_field = "size" in schema.data_fields(problem)
+    return not is_field and inspect.getattr_static(problem, "size") is not vars(Problem)["size"]
 
 
 def name_of(holder: Problem | type[Problem]) -> str:

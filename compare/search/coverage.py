@@ -71,7 +71,8 @@ class Tally:
             self._tried |= words_of(instance)
             self._tried |= instance.traits if isinstance(instance, Board) else set()
             self._saw_graphs |= not sides_of(instance)
-            if (size := size_of(instance)) > self._most or self._largest is None:
+            size = (step.cost and not step.is_given and step.cost.things) or size_of(instance)
+            if size > self._most or self._largest is None:
                 self._most, self._largest = size, instance
             self._longest = max(self._largest, self._longest or instance, instance, key=_side)
 

@@ -122,6 +122,12 @@ def _announce(method: str) -> None:
     log.info("compiling the kernels of %s; this happens once", method)
 
 
+@functools.lru_cache(maxsize=8)
+def _fixed_during(check: str, problem: type) -> tuple[Any, dict[type, bytes]]:
+    """What every job of a check carries. Packing it anew would take as long as a small solve."""
+    return (folder(), environment()), {problem: dumps(problem, problem)}
+
+
 class Worker:
     """A fresh interpreter, never a fork, so that scripts need no `__main__` guard."""
 
@@ -170,9 +176,13 @@ class Worker:
 
     def perform(self, job: Job[Any]) -> Generator[Any, None, tuple[Run, Any]]:
         """Yield any solutions that the job streams, and return its run and its product."""
-        if self.kind != "catalogue":
-            job = replace(job, world=(folder(), self._environment()))
-        pickled = dumps(job, job.problem)
+        if self.kind == "catalogue":
+            pickled = dumps(job, job.problem)
+        elif job.traced_as and not self._record:
+            world, ready = _fixed_during(job.traced_as, job.problem)
+            pickled = dumps(replace(job, world=world), job.problem, ready=ready)
+        else:
+            pickled = dumps(replace(job, world=(folder(), self._environment())), job.problem)
         self._status.reset(job.spec.label)
         self.reusable, self._incumbent = False, None
         if self.owner is not None:

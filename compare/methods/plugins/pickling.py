@@ -6,6 +6,7 @@ import marshal
 import pickle
 import sys
 import threading
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from multiprocessing.reduction import ForkingPickler
@@ -24,18 +25,28 @@ _REGISTRY = threading.Lock()  # cloudpickle's list of modules to copy is global
 
 
 class _Pickler(cloudpickle.Pickler):
+    ready: Mapping[type, bytes] = {}
+
     def reducer_override(self, obj: Any) -> Any:
+        if isinstance(obj, type) and obj in self.ready:
+            return pickle.loads, (self.ready[obj],)
         # cloudpickle drops a function's file name, and errors must point into that file.
         if isinstance(obj, CodeType):
             return marshal.loads, (marshal.dumps(obj),)
         return super().reducer_override(obj)
 
 
-def dumps(value: Any, *definitions: Any, arrays: list[pickle.PickleBuffer] | None = None) -> bytes:
+def dumps(
+    value: Any,
+    *definitions: Any,
+    arrays: list[pickle.PickleBuffer] | None = None,
+    ready: Mapping[type, bytes] | None = None,
+) -> bytes:
     """Pickle `value`, copying the user's modules that hold `definitions`.
 
     A worker then need not import a script or a test file, nor have it on its disk. The data of
-    numpy's arrays go into `arrays`, if that is given, and not into the pickle.
+    numpy's arrays go into `arrays`, if that is given, and not into the pickle. `ready` has the
+    pickles of some classes.
     """
     modules = {module_of(each) for each in definitions if each}
     with _REGISTRY, io.BytesIO() as file:
@@ -44,7 +55,9 @@ def dumps(value: Any, *definitions: Any, arrays: list[pickle.PickleBuffer] | Non
         for module in copied:
             cloudpickle.register_pickle_by_value(module)
         try:
-            _Pickler(file, buffer_callback=None if arrays is None else arrays.append).dump(value)
+            pickler = _Pickler(file, buffer_callback=None if arrays is None else arrays.append)
+            pickler.ready = ready or {}
+            pickler.dump(value)
             return file.getvalue()
         except Exception as error:
             raise InputError(f"cannot be sent to a worker process: {error}") from None

@@ -21,6 +21,7 @@ from problems import Problem
 from problems.boards.board import Board
 from problems.files.instances import Case
 from problems.hooks import complexity_of, key_of
+from problems.problem import has_own_size
 from problems.schema import Schema, leaves, plain
 from problems.schema.columns import Tree
 from problems.schema.neighbours import Found, Neighbours
@@ -170,8 +171,12 @@ class Samples(Source):
     def _cost(self, tree: Tree, instance: Problem) -> Cost:
         if isinstance(instance, Board):
             return Cost(instance.size)
-        values = max(self._schema.size(tree), sum(1 for _ in leaves(instance)))
-        return Cost(values, inflated=self._largest_in(tree) > _INFLATION * self._largest)
+        things = self._schema.size(tree)
+        return Cost(
+            max(things, sum(1 for _ in leaves(instance))),
+            inflated=self._largest_in(tree) > _INFLATION * self._largest,
+            things=None if has_own_size(type(instance)) else things,
+        )
 
     def _largest_in(self, tree: Tree) -> Any:
         numbers = (column.values(tree) for column in self._schema.regularities.numbers)

@@ -20,6 +20,7 @@ class Cost(NamedTuple):
     forcing: bool = False  # so built that propagation solves it at any size
     inflated: bool = False  # with far larger numbers than its samples, which may slow a method
     tiny: bool = False  # so small that no method is merely slow on it
+    things: int | None = None  # the instance's default size, where a schema is at hand to tell it
 
 
 class Probe(NamedTuple):
