@@ -4,7 +4,12 @@ BIN := .venv/bin
 .PHONY: demo test bounds lint known benchmark
 
 demo: .venv/.runtime
+	@printf '\n1. The three problems, each solved twice\n\n'
 	$(BIN)/solvetwice check
+	@printf '\n2. A problem of your own: the bug in a model, from one instance\n\n'
+	$(BIN)/python examples/knapsack.py
+	@printf '\n3. A script as it is: an edit that keeps the optimum, and changes the model\n\n'
+	$(BIN)/solvetwice diff examples/edit/old.py examples/edit/new.py; test $$? -eq 1
 
 test: .venv/.dev
 	$(BIN)/pytest --numprocesses 2 --dist loadfile
@@ -33,7 +38,7 @@ $(BIN)/pip:
 	$(PYTHON) -m venv .venv
 
 .venv/.runtime: EXTRAS :=
-.venv/.dev: EXTRAS := [dev,cluster,sat,cpmpy]
+.venv/.dev: EXTRAS := [dev,cluster,sat,cpmpy,hypothesis]
 .venv/.peers: EXTRAS := [peers]
 .venv/.runtime .venv/.dev .venv/.peers: pyproject.toml | $(BIN)/pip
 	$(BIN)/pip install --quiet --disable-pip-version-check --editable '.$(EXTRAS)'

@@ -1,7 +1,7 @@
 """A CP-SAT model of your own, checked against the classic side.
 
 Run it:               python examples/formulation.py
-Or let it be hunted:  solvetwice check domination -m examples/formulation.py:cover
+Or search for a bug:  solvetwice check domination -m examples/formulation.py:cover
 """
 
 from solvetwice import Domination, cpsat, crosscheck

@@ -57,11 +57,18 @@ def test_links_in(page):
         ("formulation.py", "7 boards: 7 agree."),
         ("algorithm.py", "Counterexample: "),
         ("other_library.py", "3 boards: 3 agree."),
+        ("knapsack.py", "line 37: model.add_implication(y, x)"),
     ],
 )
 def test_example_scripts(script, words, capsys):
     runpy.run_path(ROOT / "examples" / script, run_name="__main__")
     assert words in capsys.readouterr().out
+
+
+def test_the_example_edit_loses_the_last_run_of_days(cli):
+    result = cli("diff", *(ROOT / "examples" / "edit" / name for name in ("old.py", "new.py")))
+    assert (result.exit_code, result.stdout.split()[0]) == (1, "superset")
+    assert "old.py, line 14" in result.stdout
 
 
 def test_a_script_needs_no_main_guard(python, write):
