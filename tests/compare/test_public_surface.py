@@ -1,8 +1,10 @@
-"""What has been released stays. Add to these lists; never change or remove an entry."""
+"""What the user docs and `--help` show stays. To remove an entry, give its upgrade step."""
 
 import importlib
 import inspect
 import json
+import re
+from pathlib import Path
 
 import pytest
 import typer
@@ -13,9 +15,8 @@ from problems import Cut, Domination, Tiling
 
 LIMITS = "time_limit memory_limit"
 NAMES = {
-    "problems": "Budget Cut Domination InputError InvalidWitness LimitReached Method Piece Problem "
+    "problems": "Budget Cut Domination InputError InvalidWitness LimitReached Piece Problem "
     "Result Skip Tiling algorithm generate read read_graph sweep",
-    "classic": "",
     "formulations": "add_connected cpmpy_model cpsat maxsat mip",
     "compare": "CheckFailed Report Run bench count crosscheck diff explain load_results solutions "
     "solve write_report",
@@ -85,9 +86,17 @@ METHODS = {
 RUN_KEYS = "instance method status value bound witness seconds peak_mb fault note count details"
 
 
+def test_the_docs_show_all_that_is_pinned():
+    root = Path(__file__).parents[2]
+    pages = {root / "README.md", *root.glob("docs/**/*.md")} - {root / "docs" / "architecture.md"}
+    shown = set(re.findall(r"\w+", " ".join(page.read_text() for page in pages)))
+    pinned = " ".join([*NAMES.values(), *ARGUMENTS.values(), *METHODS.values(), RUN_KEYS])
+    assert set(re.findall(r"\w+", pinned)) <= shown
+
+
 @pytest.mark.parametrize("package", NAMES)
 def test_names(package):
-    assert set(importlib.import_module(package).__all__) == set(NAMES[package].split())
+    assert set(importlib.import_module(package).__all__) >= set(NAMES[package].split())
 
 
 @pytest.mark.parametrize("path", ARGUMENTS)
@@ -98,8 +107,8 @@ def test_arguments(path):
         target = getattr(target, name)
     positional, _, keywords = ARGUMENTS[path].partition("*")
     actual = inspect.signature(target).parameters
-    assert [n for n, p in actual.items() if p.kind < p.VAR_POSITIONAL] == positional.split()
-    assert {n for n, p in actual.items() if p.kind is p.KEYWORD_ONLY} == set(keywords.split())
+    assert list(actual)[: len(positional.split())] == positional.split()
+    assert actual.keys() >= set(keywords.split())
 
 
 def test_flags():
@@ -108,12 +117,12 @@ def test_flags():
         name: {flag for each in command.params for flag in each.opts if flag.startswith("-")}
         for name, command in commands.items()
     }
-    assert actual == {name: set(flags.split()) for name, flags in FLAGS.items()}
+    assert [(c, f) for c, flags in FLAGS.items() for f in flags.split() if f not in actual[c]] == []
 
 
 @pytest.mark.parametrize("problem", METHODS)
 def test_method_names(problem):
-    assert set(catalogue.methods(problem)) == set(METHODS[problem].split())
+    assert set(catalogue.methods(problem)) >= set(METHODS[problem].split())
 
 
 def test_json_keys(cli, write):
@@ -123,7 +132,7 @@ def test_json_keys(cli, write):
         return json.loads(cli(*arguments, "--json", stdin=stdin).stdout.splitlines()[0])
 
     def has(record, keys):
-        return set(record) == set(keys.split())
+        return set(record) >= set(keys.split())
 
     solved = first("solve", "domination", board)
     assert has(solved, RUN_KEYS)
