@@ -2,12 +2,12 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from itertools import product
+from itertools import product, takewhile
 from random import Random
 from typing import Any
 
 from problems.arguments import Cell
-from problems.boards.graph import Grid
+from problems.boards.graph import Grid, take_component
 from problems.boards.patterns import everywhere
 from problems.boards.rectangles import motions
 from problems.boards.rectangles import shapes as rectangles
@@ -69,10 +69,9 @@ class CutSpace(Space):
         self, problem: Any, rng: Random, rows: int, columns: int, vary: Vary
     ) -> tuple[Any, Sequence[Any]]:
         board = vary(_ones(problem, rows, columns))
-        side = _valid_side(board, rng)
-        part = [v for v in board.nodes if (v in side) == (board.root in side)]
+        part = _root_part(board, _valid_side(board, rng))
         values = families.balanced(rng, board.nodes, set(part), rng.choice([3, 9, 99, MOST]))
-        return board._replace(_values=values), [side if "path" in board.rules else part]
+        return board._replace(_values=values), [part]
 
     def towards_forcing(self, board: Any, witness: Any) -> Iterator[tuple[Any, Any]]:
         if board not in (goals := lightest(board, set(witness))):
@@ -91,6 +90,15 @@ def _valid_side(board: CutBoard, rng: Random) -> Any:
         grid = Grid(*board.shape)
         return shapes.components(grid, shapes.near_split(rng, *board.shape) | {(0, 0)})[0]
     return shapes.split(rng, *board.shape)
+
+
+def _root_part(board: CutBoard, side: Any) -> list[Cell]:
+    """A side of the full rectangle, as a witness on a board that may lack some of its cells."""
+    if "path" in board.rules:
+        onward = side[side.index(board.root) :] if board.root in side else [board.root]
+        return list(takewhile(board.values.__contains__, onward))
+    part = {v for v in board.nodes if (v in side) == (board.root in side)}
+    return sorted(take_component(board.root, part, board.neighbors))
 
 
 def _forced(cls: type[CutBoard], rng: Random, rows: int, columns: int, vary: Vary) -> Any:

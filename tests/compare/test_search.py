@@ -235,6 +235,19 @@ def test_a_sweep_keeps_its_order_and_has_every_split(cli):
     assert {s for b in boards for s in brute_force(b.with_rules(["split-rest"]))[1]} == connected
 
 
+@pytest.mark.parametrize("rules", [[], ["path"], ["split-rest"], ["path", "split-rest"]])
+def test_a_probe_offers_a_connected_part_of_a_board_with_missing_cells(rules):
+    space, rng = Cut.search_space, Random(0)
+
+    def vary(board):
+        return space.with_features(board, frozenset({"missing-cells"}), rng).with_rules(rules)
+
+    for _ in range(100):
+        board, (part,) = space.with_solutions(Cut, rng, 3, 4, vary)
+        loose = board.with_rules([*rules, "split-rest"]).with_options(tolerance=10**6)
+        assert len(part) == board.size or loose.check(part) == len(part)
+
+
 def test_a_batch_gives_way_to_a_run_that_crashes(cli, write):
     write(
         "m.py",
