@@ -65,3 +65,34 @@ def cut_paths():
     )
     peer = f"`classic.subsets`: {sum(within(run, 5) for run in theirs)} within 5 s"
     return cases([(f"`classic`, {len(boards)} stored 9x9 boards, `path`", measured, peer)])
+
+
+def cut_path_models():
+    def stored(pattern):
+        return [board.with_rules(["path"]) for _, board, _ in stored_boards(Cut, pattern)]
+
+    def fresh(side):
+        return generate(Cut, 4, size=side, family="wide", seed=SEED, rules=["path"])
+
+    plain = "cpsat.path[length=off,linearization_level=1]"
+    rows = [
+        ("cpsat", "stored 7x7", stored("7x7*"), 60),
+        (plain, "stored 7x7", stored("7x7*"), 15),
+        ("mip.flow", "stored 7x7", stored("7x7*"), 15),
+        ("cpsat", "fresh `wide` 7x7", fresh(7), 15),
+        ("cpsat", "fresh `wide` 8x8", fresh(8), 30),
+        ("cpsat", "stored 9x9", stored("9x9*"), 5),
+    ]
+    return cases([_second_proofs(*row) for row in rows])
+
+
+def _second_proofs(method, kind, boards, limit):
+    walls = []
+    for board in boards:
+        if within(run := timed(board, method, limit), limit):
+            walls.append(run.wall)
+            if (judgement := judge([run, timed(board, "classic", 30)])).refutes:
+                raise RuntimeError(judgement.reason)
+    spent = f"; median {seconds(median(walls))}, at worst {seconds(max(walls))}" if walls else ""
+    case = f"`{method}`, {len(boards)} {kind} boards, `path`, {limit} s each"
+    return case, f"{len(walls)} proved{spent}"

@@ -19,6 +19,7 @@ SECTIONS = {
         cut.cut_scaling,
         cut.cut_cases,
         cut.cut_paths,
+        cut.cut_path_models,
         domination.domination_scaling,
         domination.domination_cases,
         domination.domination_variants,

@@ -4,9 +4,9 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from ortools.linear_solver.python.model_builder import Model, Variable
-    from ortools.sat.python.cp_model import CpModel, IntVar
+    from ortools.sat.python.cp_model import CpModel, CpSolver, IntVar
     from pysat.formula import WCNF
 else:
-    CpModel = IntVar = Model = Variable = WCNF = Any
+    CpModel = CpSolver = IntVar = Model = Variable = WCNF = Any
 
-__all__ = ["WCNF", "CpModel", "IntVar", "Model", "Variable"]
+__all__ = ["WCNF", "CpModel", "CpSolver", "IntVar", "Model", "Variable"]

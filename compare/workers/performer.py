@@ -127,13 +127,13 @@ class Performer:
             run, product = job.conclude(answer, blank)
         if stage := getattr(answer, "stage", None):
             run = amended(run, method=stage.name, identity=identity_of(stage.method))
-        build = min(wall, max(0.0, float(budget.build_seconds)))
+        build = min(wall, max(0.0, float(budget.runner.build_seconds)))
         seconds = {"build": build, "solve": wall - build, "check": time.monotonic() - status.since}
         del answer
         self._clean_up(kept=getattr(product, "nbytes", 0))
         costs = {"seconds": {**seconds, "cpu": cpu}, "peak_mb": max(0, peak) / MB}
         lines = tracer and dict(tracer.lines)
-        return amended(run, course=budget.trace, lines=lines, **costs), product
+        return amended(run, course=tuple(budget.runner.trace), lines=lines, **costs), product
 
     def _clean_up(self, kept: int) -> None:
         grown = resident_bytes() - self._status.idle_bytes

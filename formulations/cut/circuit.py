@@ -2,11 +2,10 @@
 
 from collections.abc import Iterator
 
-from formulations.cut.planar import is_plane_bisection
-from formulations.cut.sides import ASCENT, add_sides, part
-from formulations.cut.strengthening import SWITCHES, strengthen
+from formulations.cut.sides import ASCENT, add_sides
+from formulations.cut.strengthening import SWITCHES, is_plane_bisection, strengthen
 from formulations.engines.cpsat.driver import CpSatFormulation
-from formulations.engines.interface import Decoder
+from formulations.engines.interface import Decoder, chosen
 from formulations.solver_types import CpModel
 from problems import Cut
 from problems.arguments import Cell
@@ -43,7 +42,7 @@ def circuit(cut: Cut, model: CpModel, **switches: bool) -> Decoder:
             arcs.append((head, 0, wall))
     arcs += [(i, i, model.new_bool_var(f"skipped{corner}")) for corner, i in number.items()]
     model.add_circuit(arcs)
-    return part(inside)
+    return chosen(inside)
 
 
 def _walls(rows: int, columns: int) -> Iterator[tuple[Cell, Cell, Cell, Cell]]:

@@ -1,10 +1,10 @@
 """The cut as two flows."""
 
 from formulations.blocks.connectivity import add_connected
-from formulations.cut.sides import ASCENT, FEATURES, add_sides, outside, part
+from formulations.cut.sides import ASCENT, FEATURES, add_sides, outside
 from formulations.cut.strengthening import SWITCHES, strengthen
 from formulations.engines.cpsat.driver import CpSatFormulation
-from formulations.engines.interface import Decoder
+from formulations.engines.interface import Decoder, chosen
 from formulations.solver_types import CpModel
 from problems import Cut
 
@@ -25,4 +25,4 @@ def flow(cut: Cut, model: CpModel, **switches: bool) -> Decoder:
     add_connected(model, cut, inside, root=cut.root, encoding="flow")
     if "split-rest" not in cut.rules:
         add_connected(model, cut, outside(inside), encoding="flow")
-    return part(inside)
+    return chosen(inside)

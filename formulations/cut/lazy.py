@@ -3,11 +3,11 @@
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from formulations.cut.layers import distances
-from formulations.cut.sides import ASCENT, FEATURES, add_sides, outside, part
+from formulations.cut.sides import ASCENT, FEATURES, add_sides, distances, outside
 from formulations.cut.strengthening import SWITCHES, strengthen
 from formulations.engines.cpsat.driver import CpSatMethod
 from formulations.engines.cpsat.session import Session, new_model
+from formulations.engines.interface import chosen
 from formulations.solver_types import IntVar
 from problems import Cut, Result
 from problems.boards.graph import Node
@@ -35,7 +35,7 @@ def lazy(cut: Cut, session: Session, **switches: bool) -> Result:
 
     def inspect(solution: Any) -> None:
         nonlocal best
-        nodes = part(inside)(solution)
+        nodes = chosen(inside)(solution)
         found = dict.fromkeys(_separators(cut, set(nodes)))
         broken.update(found)
         if not found and (best is None or len(nodes) < len(best)):

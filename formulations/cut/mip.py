@@ -3,9 +3,9 @@
 from collections.abc import Mapping
 from typing import Any
 
-from formulations.cut.sides import FEATURES, balanced_sums, part, walk
-from formulations.engines.interface import Decoder
-from formulations.engines.mip import mip, unsafe_total
+from formulations.cut.sides import FEATURES, balanced_sums, walk
+from formulations.engines.interface import Decoder, chosen
+from formulations.engines.mip.driver import mip, unsafe_total
 from formulations.solver_types import Model
 from problems import Cut
 from problems.boards.graph import Node
@@ -43,7 +43,7 @@ def flow(cut: Cut, model: Model) -> Decoder:
     if "path" not in cut.rules:
         leaves_part = {(u, v): inside[u] for u, v in arcs}
         _supply(model, cut, inside, {cut.root: 1}, leaves_part, arcs, "part")
-        return part(inside)
+        return chosen(inside)
     step = {arc: model.new_bool_var(f"step_{name}") for arc, name in arcs.items()}
     for v in inside:
         model.add(sum(step[u, v] for u in cut.neighbors(v)) == inside[v] - int(v == cut.root))

@@ -1,16 +1,25 @@
 """The root's part as one simple path."""
 
-from statistics import median_high
+from itertools import accumulate
 
 from formulations.blocks.connectivity import add_connected
-from formulations.cut.layers import distances
-from formulations.cut.sides import ASCENT, FEATURES, add_sides, balanced_sums, outside, walk
+from formulations.cut.sides import (
+    ASCENT,
+    FEATURES,
+    add_sides,
+    balanced_sums,
+    distances,
+    outside,
+    walk,
+)
 from formulations.cut.strengthening import SWITCHES, strengthen
 from formulations.engines.cpsat.driver import CpSatFormulation
 from formulations.engines.interface import Decoder
 from formulations.solver_types import CpModel, IntVar
 from problems import Cut
 from problems.boards.graph import Node
+
+_DETOUR = 1.2  # a path's length over the number of heaviest nodes that reach half the total
 
 
 # The LP prunes little more than `length` does, and makes each node several times as slow.
@@ -45,11 +54,11 @@ def path(cut: Cut, model: CpModel, **switches: bool) -> Decoder:
 def _add_length(
     model: CpModel, cut: Cut, inside: dict[Node, IntVar], last: dict[Node, IntVar]
 ) -> None:
-    """Minimise the length as a variable, and state the balance about the median value.
+    """Minimise the length as a variable, and state the balance about a pivot value.
 
-    Once the length is fixed, taking a light node or leaving a heavy one then uses up slack, which
+    Once the length is fixed, taking a lighter node or leaving a heavier one uses up slack, which
     propagation sees with no LP. In a bipartite graph the length fixes the count of each colour,
-    and each has its own median.
+    and each has its own pivot.
     """
     length = model.new_int_var(1, len(inside), "length")
     model.minimize(length)
@@ -64,12 +73,22 @@ def _add_length(
         for nodes, ends_here in zip(colours, (is_odd, ~is_odd), strict=True):
             for v in nodes:
                 model.add_implication(last[v], ends_here)
-    terms = []
     for nodes, count in zip(colours, counts, strict=True):
         model.add(sum(inside[v] for v in nodes) == count)
-        median = median_high(cut.values[v] for v in nodes)
-        terms += [median * count, *((cut.values[v] - median) * inside[v] for v in nodes)]
-    model.add_linear_constraint(sum(terms), *balanced_sums(cut))
+    for share in _likely_shares(cut):
+        terms = []
+        for nodes, count in zip(colours, counts, strict=True):
+            values = sorted((cut.values[v] for v in nodes), reverse=True)
+            pivot = values[int(share * len(values))]
+            terms += [pivot * count, *((cut.values[v] - pivot) * inside[v] for v in nodes)]
+        model.add_linear_constraint(sum(terms), *balanced_sums(cut))
+
+
+def _likely_shares(cut: Cut) -> list[float]:
+    """Two guesses at the path's share of the nodes. Any pivot is valid, and these prune most."""
+    sums = accumulate(sorted(cut.values.values(), reverse=True))
+    fewest = 1 + sum(2 * each < cut.total for each in sums)
+    return sorted({min(_DETOUR * fewest / cut.size, 0.5), 0.5})
 
 
 def _colours(cut: Cut) -> list[list[Node]]:

@@ -5,7 +5,7 @@ from itertools import combinations, count
 
 from formulations.blocks.adders import add_sum
 from formulations.cut.sides import FEATURES, balanced_sums
-from formulations.engines.interface import Decoder
+from formulations.engines.interface import Decoder, chosen
 from formulations.engines.maxsat.driver import maxsat
 from formulations.solver_types import WCNF
 from problems import Cut
@@ -35,7 +35,7 @@ def steps(cut: Cut, formula: WCNF) -> Decoder:
         formula.extend([-a, -b] for a, b in combinations(source.values(), 2))
         formula.extend([-source[v], -inside[v]] for v in inside)
         _add_reached(formula, fresh, cut, {v: -inside[v] for v in inside}, source)
-    return lambda solver: [v for v in inside if solver.value(inside[v])]
+    return chosen(inside)
 
 
 def _add_reached(

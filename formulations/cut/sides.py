@@ -1,9 +1,10 @@
 """What the cut models share: a Boolean for each node's side, and decoders."""
 
+from collections.abc import Container
 from typing import Any
 
 from formulations.engines.cpsat.session import LEAN
-from formulations.engines.interface import Decoder, off_the_record
+from formulations.engines.interface import Decoder, chosen, off_the_record
 from formulations.solver_types import CpModel, IntVar
 from problems import Cut
 from problems.boards.graph import Node
@@ -29,17 +30,24 @@ def balanced_sums(cut: Cut) -> tuple[int, int]:
     return (cut.total - cut.tolerance + 1) // 2, (cut.total + cut.tolerance) // 2
 
 
+def distances(cut: Cut, start: Node, within: Container[Node]) -> dict[Node, int]:
+    """The steps from `start` to each node that it reaches through `within`, the nearest first."""
+    distance, queue = {start: 0}, [start]
+    for v in queue:
+        for u in cut.neighbors(v):
+            if u in within and u not in distance:
+                distance[u] = distance[v] + 1
+                queue.append(u)
+    return distance
+
+
 def outside(inside: dict[Node, IntVar]) -> dict[Node, IntVar]:
     return {v: ~literal for v, literal in inside.items()}
 
 
-def part(inside: dict[Node, IntVar]) -> Decoder:
-    return lambda solver: [v for v in inside if solver.value(inside[v])]
-
-
 def walk(root: Node, inside: dict[Node, IntVar], step: dict[tuple[Node, Node], IntVar]) -> Decoder:
     def decode(solver: Any) -> list[Node]:
-        size = len(part(inside)(solver))
+        size = len(chosen(inside)(solver))
         order = off_the_record(solver)  # all the walks through one part are one solution
         after = {u: v for (u, v), literal in step.items() if order.value(literal)}
         nodes = [root]

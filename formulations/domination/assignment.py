@@ -1,8 +1,8 @@
 """Domination as facility location."""
 
-from formulations.domination.pieces import CORE, EVERYTHING, add_pieces, guards, occupied
+from formulations.domination.pieces import CORE, EVERYTHING, add_pieces, guards
 from formulations.engines.cpsat.driver import cpsat
-from formulations.engines.interface import Decoder
+from formulations.engines.interface import Decoder, chosen
 from formulations.solver_types import CpModel
 from problems import Domination
 
@@ -22,4 +22,4 @@ def assignment(board: Domination, model: CpModel, *, symmetry: bool = False) -> 
         for i, u in enumerate(candidates):
             model.add_implication(serves[i], piece[u])
             model.add_bool_or([~piece[u], *serves[: i + 1]])
-    return occupied(piece)
+    return chosen(piece)

@@ -1,8 +1,8 @@
 """Domination as a regular language of rows."""
 
-from formulations.domination.pieces import CORE, add_pieces, occupied
+from formulations.domination.pieces import CORE, add_pieces
 from formulations.engines.cpsat.driver import cpsat
-from formulations.engines.interface import Decoder
+from formulations.engines.interface import Decoder, chosen
 from formulations.solver_types import CpModel
 from problems import Domination
 
@@ -40,4 +40,4 @@ def automaton(board: Domination, model: CpModel, *, symmetry: bool = False) -> D
             above, here, below = (piece.get((r + step, c), 0) for step in (-1, 0, 1))
             model.add_max_equality(letter, [SHADED * above, PIECE * here, SHADED * below])
         model.add_automaton(word, CONTENT, [CONTENT, GUARDING], TRANSITIONS)
-    return occupied(piece)
+    return chosen(piece)

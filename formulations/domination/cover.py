@@ -1,8 +1,8 @@
 """Domination as set cover."""
 
-from formulations.domination.pieces import CORE, EVERYTHING, add_pieces, guards, occupied
+from formulations.domination.pieces import CORE, EVERYTHING, add_pieces, guards
 from formulations.engines.cpsat.driver import cpsat
-from formulations.engines.interface import Decoder
+from formulations.engines.interface import Decoder, chosen
 from formulations.solver_types import CpModel
 from problems import Domination
 
@@ -13,4 +13,4 @@ def cover(board: Domination, model: CpModel, *, symmetry: bool = False) -> Decod
     piece = add_pieces(model, board, symmetry=symmetry)
     for v in board.nodes:
         model.add_bool_or([piece[u] for u in guards(board, v)])
-    return occupied(piece)
+    return chosen(piece)

@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from formulations.domination.pieces import EVERYTHING, fewest_guards, guards, occupied, rivals
-from formulations.engines.interface import Decoder
-from formulations.engines.mip import mip, unsafe_total
+from formulations.domination.pieces import EVERYTHING, fewest_guards, guards, rivals
+from formulations.engines.interface import Decoder, chosen
+from formulations.engines.mip.driver import mip, unsafe_total
 from formulations.solver_types import Model
 from problems import Domination
 from problems.boards.graph import Node
@@ -22,7 +22,7 @@ def cover(board: Domination, model: Model) -> Decoder:
     if "connected" in board.rules:
         _add_spanning_tree(model, board, piece)
     model.minimize(sum(board.weights[v] * piece[v] for v in piece))
-    return occupied(piece)
+    return chosen(piece)
 
 
 def _add_spanning_tree(model: Model, board: Domination, piece: dict[Node, Any]) -> None:

@@ -4,7 +4,6 @@ from types import SimpleNamespace
 
 from formulations.blocks.connectivity import add_connected
 from formulations.blocks.symmetry import break_symmetry
-from formulations.engines.interface import Decoder
 from formulations.solver_types import CpModel, IntVar
 from problems import Domination
 from problems.boards.graph import Node
@@ -59,7 +58,3 @@ def rivals(board: Domination) -> list[tuple[Node, Node]]:
     rank = {v: i for i, v in enumerate(board.allowed)}
     pairs = ((u, v) for v in rank for u in board.neighbors(v) if u in rank)
     return list(dict.fromkeys((u, v) if rank[u] < rank[v] else (v, u) for u, v in pairs))
-
-
-def occupied(piece: dict[Node, IntVar]) -> Decoder:
-    return lambda solver: [v for v in piece if solver.value(piece[v])]

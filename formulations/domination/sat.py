@@ -1,7 +1,7 @@
 """Domination as weighted MaxSAT."""
 
 from formulations.domination.pieces import COVERING, guards, rivals
-from formulations.engines.interface import Decoder
+from formulations.engines.interface import Decoder, chosen
 from formulations.engines.maxsat.driver import maxsat
 from formulations.solver_types import WCNF
 from problems import Domination
@@ -17,4 +17,4 @@ def cover(board: Domination, formula: WCNF) -> Decoder:
         formula.extend([-piece[u], -piece[v]] for u, v in rivals(board))
     for v in piece:
         formula.append([-piece[v]], weight=board.weights[v])
-    return lambda solver: [v for v in piece if solver.value(piece[v])]
+    return chosen(piece)

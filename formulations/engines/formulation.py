@@ -3,8 +3,8 @@
 import functools
 import math
 from abc import abstractmethod
-from collections.abc import Mapping
-from contextlib import closing, suppress
+from collections.abc import Hashable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from importlib.util import find_spec
 from typing import Any, ClassVar, Self
@@ -22,10 +22,10 @@ from formulations.engines.interface import (
     Size,
     Solution,
 )
-from problems import Budget, InputError, InvalidWitness, Method, Problem, Result, Skip
+from problems import Budget, InputError, InvalidWitness, LimitReached, Method, Problem, Result, Skip
 from problems.contract.laziness import evaluated
 from problems.contract.method import Ability
-from problems.hooks import objective_of, sense_of, signed
+from problems.hooks import objective_of, parts_of, sense_of, signed
 from problems.problem import name_of
 
 FOLLOW_UP, PRESETS = "follow_up", "presets"
@@ -182,21 +182,27 @@ class Formulation(SolverMethod):
         with budget.building():
             model, decode = unbroken.build(instance)
             search = self.load(model, _sense(instance), budget)
-        with closing(search):
-            search.list_optima(instance, decode, emit)
+        seen: set[frozenset[Hashable]] = set()
+
+        def emit_if_new(witness: Any) -> None:
+            if (parts := parts_of(instance, witness)) not in seen:
+                seen.add(parts)
+                emit(witness)
+
+        try:
+            search.list_optima(decode, emit_if_new)
+        except LimitReached as stop:
+            if seen:
+                raise LimitReached(f"{stop} after {len(seen):,} solutions") from None
+            raise
+        finally:
+            search.close()
 
     def measures(self, instance: Problem, budget: Budget, solvable: bool) -> dict[str, float]:
         """What is worth knowing of the model, but would cost a run time to find out."""
         model, _ = self.build(instance)
         known = self.examine(model, _sense(instance), budget, solvable)
         return {**self.size(model)._asdict(), **{k: v for k, v in known.items() if v is not None}}
-
-    def export(self, instance: Problem, form: str | None = None) -> str:
-        """The model as the text of a file, such as an "mps" file."""
-        try:
-            return self.exported(instance, Budget(), form and f".{form}").model.decode()
-        except Skip as reason:
-            raise InputError(str(reason)) from None
 
     def exported(self, instance: Problem, budget: Budget, suffix: str | None) -> Export:
         if suffix not in (None, *self.suffixes):

@@ -8,7 +8,7 @@ from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from problems import Problem, Skip
+from problems import Skip
 from problems.contract.method import Status
 from problems.errors import MethodFailed
 
@@ -76,12 +76,6 @@ class Response(NamedTuple):
         bound = None if bound is None else min(bound, value)
         return cls("optimal" if bound == value else "feasible", value, bound, solver)
 
-    def unproved(self) -> "Response":
-        """Its solution alone, from a solver whose proofs cannot be trusted."""
-        if self.value is not None:
-            return self._replace(status="feasible", bound=None)
-        return self if self.is_solved else Response("unknown")
-
     @property
     def is_solved(self) -> bool:
         return self.status in ("optimal", "feasible")
@@ -135,6 +129,11 @@ def off_the_record(solver: Any) -> Any:
     return Solution(solver._evaluate, solver._lookup) if isinstance(solver, Solution) else solver
 
 
+def chosen(literals: Mapping[Any, Any]) -> Decoder:
+    """A decoder that lists the keys whose literal is true."""
+    return lambda solver: [key for key, literal in literals.items() if solver.value(literal)]
+
+
 def sum_text(terms: Iterable[tuple[float, str]], constant: int = 0) -> str:
     """From weights and names."""
     signs: dict[float, str] = {1: "", -1: "-"}
@@ -180,8 +179,8 @@ class Search(ABC):
     def solve(self, progress: Progress) -> Response: ...
 
     @abstractmethod
-    def list_optima(self, instance: Problem, decode: Decoder, emit: Emit) -> None:
-        """Pass on each distinct optimal witness, or raise LimitReached. The model is used up."""
+    def list_optima(self, decode: Decoder, emit: Emit) -> None:
+        """Pass on each optimal witness at least once, or raise LimitReached. The model is spent."""
 
     @abstractmethod
     def close(self) -> dict[str, Any]:

@@ -1,12 +1,11 @@
 """Listing optimal solutions with any solver: solve, exclude what the decoder read, solve again."""
 
 from abc import abstractmethod
-from collections.abc import Hashable, Mapping
+from collections.abc import Mapping
 from typing import Any
 
 from formulations.engines.interface import Decoder, Emit, Progress, Response, Search
-from problems import LimitReached, Problem, Skip
-from problems.hooks import parts_of
+from problems import LimitReached, Skip
 
 
 class ExcludingSearch(Search):
@@ -19,21 +18,19 @@ class ExcludingSearch(Search):
                 f"its numbers reach {magnitude:,.0f}, and this solver's proofs count only up to "
                 f"{limit:,}"
             )
-        return response.unproved() if self.doubt else response
+        if self.doubt and response.value is not None:
+            return response._replace(status="feasible", bound=None)
+        return Response("unknown") if self.doubt and not response.is_solved else response
 
     @abstractmethod
     def exclude(self, values: Mapping[int, Any], cost: int | None) -> None:
         """From now on, one of these variables has another value. No solution costs less."""
 
-    def list_optima(self, instance: Problem, decode: Decoder, emit: Emit) -> None:
-        seen: set[frozenset[Hashable]] = set()
+    def list_optima(self, decode: Decoder, emit: Emit) -> None:
         response = first = self.solve(Progress())
         while response.status == "optimal" and response.value == first.value:
             response.solver.read.clear()
-            witness = decode(response.solver)
-            if (parts := parts_of(instance, witness)) not in seen:
-                seen.add(parts)
-                emit(witness)
+            emit(decode(response.solver))
             if not response.solver.read:
                 return
             self.exclude(response.solver.read, first.value)
@@ -41,4 +38,4 @@ class ExcludingSearch(Search):
         if self.doubt:
             raise Skip(self.doubt)
         if response.status not in ("optimal", "infeasible"):
-            raise LimitReached(f"the solver stopped at a limit after {len(seen):,} solutions")
+            raise LimitReached("the solver stopped at a limit")

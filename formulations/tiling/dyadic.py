@@ -4,7 +4,7 @@ from itertools import combinations, product
 
 from formulations.engines.cpsat.driver import cpsat
 from formulations.engines.cpsat.session import LEAN
-from formulations.engines.interface import Decoder
+from formulations.engines.interface import Decoder, chosen
 from formulations.solver_types import CpModel
 from formulations.tiling.region import add_exact_cover, too_large
 from problems import Tiling
@@ -24,4 +24,4 @@ def dyadic(board: Tiling, model: CpModel) -> Decoder:
     centres = (at for half in halves for at in product(range(half, board.rows, 2 * half), repeat=2))
     laid = (p for r, c in centres for p in combinations(product((r - 1, r), (c - 1, c)), 3))
     used = add_exact_cover(model, board.cells, filter(board.holes.isdisjoint, laid))
-    return lambda solver: [p for p in used if solver.value(used[p])]
+    return chosen(used)

@@ -1,7 +1,7 @@
 """Tiling as a set partitioning program."""
 
-from formulations.engines.interface import Decoder
-from formulations.engines.mip import mip
+from formulations.engines.interface import Decoder, chosen
+from formulations.engines.mip.driver import mip
 from formulations.solver_types import Model, Variable
 from formulations.tiling.region import components, placements_by_piece, too_large
 from problems import Tiling
@@ -29,4 +29,4 @@ def placements(board: Tiling, model: Model, *, area: bool = True) -> Decoder:
     for component, cells in enumerate(map(sum, components(board)) if area else ()):
         numbers = {n: model.new_int_var(0, cells // n, f"number_{component}_{n}") for n in sizes}
         model.add(sum(n * numbers[n] for n in sizes) == cells)
-    return lambda solution: [p for p in used if solution.value(used[p])]
+    return chosen(used)

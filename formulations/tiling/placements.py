@@ -2,7 +2,7 @@
 
 from formulations.engines.cpsat.driver import cpsat
 from formulations.engines.cpsat.session import LEAN
-from formulations.engines.interface import Decoder
+from formulations.engines.interface import Decoder, chosen
 from formulations.solver_types import CpModel
 from formulations.tiling.region import (
     Placement,
@@ -38,7 +38,7 @@ def placements(
             model.add(sum(used[p] for p in laid) == piece.uses)
     if area:
         add_area(model, board, chequer=chequer)
-    return lambda solver: [p for p in used if solver.value(used[p])]
+    return chosen(used)
 
 
 def _pin_one_piece(board: Tiling, by_piece: list[list[Placement]]) -> None:

@@ -3,7 +3,7 @@
 from itertools import combinations, count
 
 from formulations.blocks.adders import add_sum
-from formulations.engines.interface import Decoder
+from formulations.engines.interface import Decoder, chosen
 from formulations.engines.maxsat.driver import maxsat
 from formulations.solver_types import WCNF
 from formulations.tiling.region import placements_by_piece, too_large
@@ -26,4 +26,4 @@ def placements(board: Tiling, formula: WCNF) -> Decoder:
     formula.extend(covering.values())
     overlaps = {pair for literals in covering.values() for pair in combinations(literals, 2)}
     formula.extend([-a, -b] for a, b in overlaps)
-    return lambda solver: [p for p in used if solver.value(used[p])]
+    return chosen(used)

@@ -106,10 +106,6 @@ class Budget:
         stage._seconds = min(self._seconds, self.elapsed() + seconds)
         return stage
 
-    def add_build_time(self, seconds: float) -> None:
-        """Count time already spent as building a model or a table, not as solving."""
-        self.runner.build_seconds += seconds
-
     @contextmanager
     def building(self) -> Iterator[None]:
         """The time in this block is counted as building a model. It is still on the clock."""
@@ -117,16 +113,7 @@ class Budget:
         try:
             yield
         finally:
-            self.add_build_time(self.elapsed() - started)
-
-    @property
-    def build_seconds(self) -> float:
-        return self.runner.build_seconds
-
-    @property
-    def trace(self) -> tuple[tuple[float, int | None, int | None], ...]:
-        """(seconds, value, bound) for each call of `note`."""
-        return tuple(self.runner.trace)
+            self.runner.build_seconds += self.elapsed() - started
 
     def note(self, value: int | None = None, bound: int | None = None, witness: Any = None) -> None:
         """Hand in a new incumbent's value, a proven bound or a solution.

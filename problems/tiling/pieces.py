@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from problems.arguments import Cell, cell, integer, sequence
-from problems.boards.graph import take_component
+from problems.boards.graph import Grid, take_component
 from problems.errors import InputError, brief, unknown
 from problems.limits import MAX_PIECE_CELLS, require_at_most
 
@@ -47,7 +47,7 @@ class Piece:
     def __post_init__(self) -> None:
         cells = {cell(item, "piece's cell") for item in sequence(self.cells, "a piece's cells")}
         require_at_most(len(cells), MAX_PIECE_CELLS, "cells in a piece")
-        if not cells or not _is_connected(cells):
+        if not cells or not _is_connected(at_origin(cells)):
             raise InputError(f"a piece must be one connected shape, not {brief(sorted(cells))}")
         object.__setattr__(self, "cells", at_origin(cells))
         if self.uses is not None:
@@ -110,12 +110,9 @@ def _drawn(drawing: str) -> Shape:
     return tuple((r, c) for r, row in rows for c, mark in enumerate(row) if mark == "x")
 
 
-def _is_connected(cells: set[Cell]) -> bool:
-    def beside(cell: Cell) -> list[Cell]:
-        r, c = cell
-        return [(r - 1, c), (r + 1, c), (r, c - 1), (r, c + 1)]
-
-    return len(take_component(min(cells), set(cells), beside)) == len(cells)
+def _is_connected(shape: Shape) -> bool:
+    grid = Grid(MAX_PIECE_CELLS, MAX_PIECE_CELLS)
+    return len(take_component(shape[0], set(shape), grid.successors)) == len(shape)
 
 
 L_TROMINO = gather("L3", rotations=True, reflections=True)

@@ -103,9 +103,9 @@ def assert_sound_when_cut_short(method, board, optimum, seconds):
 
 def assert_brackets(board, optimum, budget, result):
     """No bound is above the optimum and no value below it, whenever it was handed in."""
-    context = board, board.to_json(), result, budget.trace
+    context = board, board.to_json(), result, budget.runner.trace
     least = math.inf if optimum is None else optimum
-    for _, value, bound in (*budget.trace, (None, result.value, result.bound)):
+    for _, value, bound in (*budget.runner.trace, (None, result.value, result.bound)):
         assert bound is None or bound <= least, context
         assert value is None or value >= least, context
     if result.status == "infeasible":

@@ -6,7 +6,7 @@ from itertools import combinations, count, product
 import cpmpy as cp
 
 from formulations.blocks.adders import add_sum
-from solvetwice import InvalidWitness, Problem, cpmpy_model, cpsat, maxsat, mip
+from solvetwice import Budget, InvalidWitness, Problem, cpmpy_model, cpsat, maxsat, mip
 
 
 def dot(weights, values):
@@ -33,6 +33,10 @@ class Maximum(Minimum):
 
 class Decision(Minimum):
     optimises = False
+
+
+def exported(method, instance, form=None):
+    return method.exported(instance, Budget(), form and f".{form}").model.decode()
 
 
 def optima(program):

@@ -11,7 +11,15 @@ from pysat.solvers import SolverNames
 
 from formulations.engines.interface import Progress, Query
 from solvetwice import Budget, InputError, LimitReached, Skip, cpmpy_model, maxsat
-from tests.formulations.programs import ENGINES, Decision, Maximum, Minimum, clauses, optima
+from tests.formulations.programs import (
+    ENGINES,
+    Decision,
+    Maximum,
+    Minimum,
+    clauses,
+    exported,
+    optima,
+)
 
 PYSAT = [name for name in vars(SolverNames) if name[0] != "_"]
 SOLVERS = [
@@ -147,16 +155,16 @@ def test_cpmpy_keeps_a_generator_and_the_values_of_another_model():
 
 def test_cpmpy_states_the_constant_that_wcnf_cannot_hold():
     pytest.importorskip("pindakaas")
-    text = ENGINES["cpmpy"].export(Minimum(((0, 1),) * 2, (), (2, -3), 20), "wcnf")
+    text = exported(ENGINES["cpmpy"], Minimum(((0, 1),) * 2, (), (2, -3), 20), "wcnf")
     with RC2(WCNF(from_string=text)) as solver:
         assert solver.compute() and f"c Obj. offset : {17 - solver.cost}\n" in text
 
 
 def test_cpmpy_exports_the_whole_model_or_says_why_not():
     method, flags = ENGINES["cpmpy"], Minimum(((0, 1),) * 2, (((-1, -1), -1),), (2, -3), 20)
-    assert "* Obj. offset : 0\n" in method.export(replace(flags, constant=0), "opb")
-    with pytest.raises(InputError, match="sum of Booleans"):
-        method.export(PROGRAMS["positive bounds"], "opb")
-    assert "c1:" in method.export(flags, "lp")
-    with pytest.raises(InputError, match="no place"):
-        method.export(PROGRAMS["false row"], "mps")
+    assert "* Obj. offset : 0\n" in exported(method, replace(flags, constant=0), "opb")
+    with pytest.raises(Skip, match="sum of Booleans"):
+        exported(method, PROGRAMS["positive bounds"], "opb")
+    assert "c1:" in exported(method, flags, "lp")
+    with pytest.raises(Skip, match="no place"):
+        exported(method, PROGRAMS["false row"], "mps")

@@ -21,6 +21,7 @@ from solvetwice import (
     InputError,
     LimitReached,
     Result,
+    Skip,
     Tiling,
     cpmpy_model,
     cpsat,
@@ -30,6 +31,7 @@ from solvetwice import (
     solve,
 )
 from tests.formulations.knapsacks import MODELS, Knapsack, knapsack, linear, profits
+from tests.formulations.programs import exported
 from tests.oracle import known
 
 each_engine = pytest.mark.parametrize("method", MODELS.values(), ids=MODELS)
@@ -72,7 +74,11 @@ def test_a_maximum_is_bracketed_at_a_time_limit(method, seconds):
     sack, budget = knapsack(1, 40, spread=1000), Budget(60)
     optimum = MODELS["cpsat"].solve(sack, budget).value
     result = method.solve(sack, short := Budget(seconds))
-    for _, value, bound in (*budget.trace, *short.trace, (0, result.value, result.bound)):
+    for _, value, bound in (
+        *budget.runner.trace,
+        *short.runner.trace,
+        (0, result.value, result.bound),
+    ):
         assert (value or 0) <= optimum <= (optimum if bound is None else bound)
     assert result.status != "infeasible"
     assert result.value == (result.witness and sack.check(result.witness)) or not result.witness
@@ -193,15 +199,15 @@ def test_cpmpy_on_or_tools_shares_its_engine_with_cpsat():
 
 
 def test_exported_formulas_read_back():
-    text = COVERS["maxsat"].export(Domination.from_grid(4, 4))
+    text = exported(COVERS["maxsat"], Domination.from_grid(4, 4))
     with RC2(WCNF(from_string=text)) as solver:
         assert solver.compute() and solver.cost == 4
     for board, solvable in ((Tiling.from_grid(2, 3), True), (Tiling.from_grid(3, 3), False)):
-        clauses = CNF(from_string=catalogued("maxsat.placements", Tiling).export(board, "cnf"))
+        clauses = CNF(from_string=exported(catalogued("maxsat.placements", Tiling), board, "cnf"))
         assert Solver(bootstrap_with=clauses).solve() == solvable
-    with pytest.raises(InputError, match="wcnf"):
-        COVERS["maxsat"].export(Domination.from_grid(1, 1), "cnf")
-    assert covering.export(Domination.from_grid(4, 4), "opb").count(">= 1") == 16
+    with pytest.raises(Skip, match="wcnf"):
+        exported(COVERS["maxsat"], Domination.from_grid(1, 1), "cnf")
+    assert exported(covering, Domination.from_grid(4, 4), "opb").count(">= 1") == 16
 
 
 def test_adders_accept_just_the_sums_in_range():

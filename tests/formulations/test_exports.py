@@ -12,8 +12,9 @@ from ortools.sat.cp_model_pb2 import CpModelProto
 from formulations.cut.mip import flow
 from formulations.engines.cpsat.driver import cpsat
 from formulations.engines.interface import InvalidModel
-from formulations.engines.mip import mip
+from formulations.engines.mip.driver import mip
 from problems import Budget, Cut, Tiling
+from tests.formulations.programs import exported
 
 INF = math.inf
 RELATIONS = {"<=": operator.le, "=": operator.eq, ">=": operator.ge}
@@ -121,7 +122,7 @@ FORMATS = pytest.mark.parametrize(("form", "read"), [("lp", read_lp), ("mps", re
 @pytest.mark.parametrize("function", [awkward, conditional, no_variables])
 def test_a_mip_reads_back_exactly(function, form, read):
     method = mip()(function)
-    assert meaning(read(method.export(BOARD, form))) == meaning(method.build(BOARD)[0])
+    assert meaning(read(exported(method, BOARD, form))) == meaning(method.build(BOARD)[0])
 
 
 @FORMATS
@@ -131,7 +132,7 @@ def test_an_infeasible_model_stays_infeasible(form, read):
         return lambda solver: None
 
     seven_digits = Cut.from_grid([[1000001, 1000003]])
-    for text in (flow.export(seven_digits, form), mip()(empty_domain).export(BOARD, form)):
+    for text in (exported(flow, seven_digits, form), exported(mip()(empty_domain), BOARD, form)):
         solver = model_builder.Solver("scip")
         solver.set_solver_specific_parameters("numerics/feastol=1e-8")  # seven digits need it
         assert solver.solve(read(text)).name == "INFEASIBLE"
@@ -144,7 +145,7 @@ def test_a_coefficient_that_is_no_number_is_not_written(form):
         return lambda solver: None
 
     with pytest.raises(InvalidModel, match="not a number"):
-        mip()(broken).export(BOARD, form)
+        exported(mip()(broken), BOARD, form)
 
 
 def test_a_cpsat_model_reads_back_exactly():
@@ -158,7 +159,7 @@ def test_a_cpsat_model_reads_back_exactly():
         return lambda solver: None
 
     binary = CpModelProto.FromString(method.exported(BOARD, Budget(), ".pb").model)
-    assert text_format.Parse(method.export(BOARD), CpModelProto()) == binary
+    assert text_format.Parse(exported(method, BOARD), CpModelProto()) == binary
     assert [v.name for v in binary.variables] == [*NAMES, '"\\#\0']
     assert binary.variables[2].domain == [-big, big + 2]
     linear, objective = binary.constraints[0].linear, binary.floating_point_objective

@@ -87,6 +87,22 @@ def test_the_walks_through_one_part_count_once():
     assert path.count(Cut.from_graph(graph, weights, rules=["path"]), Budget(60)) == 1
 
 
+@pytest.mark.parametrize("rules", [["path"], ["path", "split-rest"]])
+@pytest.mark.parametrize("family", ["small", "snake", "signed", "holes", "tolerant", "graph"])
+def test_the_length_of_a_path_changes_no_solution(family, rules):
+    for board in generate(Cut, 3, size=4, family=family, rules=rules):
+        with_length, without = [], []
+        path.solutions(board, Budget(60), with_length.append)
+        path.configure(length=False).solutions(board, Budget(60), without.append)
+        assert set(map(board.parts, with_length)) == set(map(board.parts, without))
+
+
+def test_a_path_is_proved_among_large_values():
+    (board,) = generate(Cut, size=7, family="planted", seed=1, rules=["path"])
+    result = solve(path, board, max_deterministic_time=10)
+    assert (result.status, result.value) == ("optimal", 22)  # as by `classic`
+
+
 def test_pentominoes():
     board = Tiling.from_grid(3, 20, pieces="pentominoes:1")
     assert solve(placements, board).status == "optimal"

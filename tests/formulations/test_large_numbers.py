@@ -8,7 +8,7 @@ from formulations.engines.cpsat.magnitude import magnitude
 from formulations.engines.cpsat.session import new_model
 from formulations.engines.interface import Query
 from solvetwice import Budget, Skip
-from tests.formulations.programs import ENGINES, Decision, Maximum, Minimum, dot, optima
+from tests.formulations.programs import ENGINES, Decision, Maximum, Minimum, dot, exported, optima
 
 WEIGHTS = (11314469622, 76652892321, 44866127734, 76494857555, 48640633202, 18098723283)
 SACK = Maximum(  # CP-SAT's presolve proves 22
@@ -79,8 +79,8 @@ def test_wide_bounds_alone_cost_mip_no_proof():
 def test_the_parameters_of_a_run_and_of_an_export_show_the_safeguard():
     method = ENGINES["cpsat"]
     assert method.solve(SACK, Budget(60)).details["parameters"]["cp_model_presolve"] is False
-    assert "cp_model_presolve: false" in method.export(SACK)
-    assert "cp_model_presolve" not in method.export(next(sacks(10**8, 1)))
+    assert "cp_model_presolve: false" in exported(method, SACK)
+    assert "cp_model_presolve" not in exported(method, next(sacks(10**8, 1)))
 
 
 @pytest.mark.parametrize(

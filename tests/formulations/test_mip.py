@@ -8,10 +8,11 @@ from ortools.linear_solver.python import model_builder
 from formulations.cut.mip import flow
 from formulations.domination.mip import cover
 from formulations.engines.interface import InvalidModel
-from formulations.engines.mip import mip
+from formulations.engines.mip.driver import mip
 from formulations.tiling.mip import placements
-from problems import Budget, Cut, Domination, InputError, Tiling
+from problems import Budget, Cut, Domination, Skip, Tiling
 from problems.errors import MethodFailed
+from tests.formulations.programs import exported
 
 CASES = [
     (placements, Tiling.deficient(2, (0, 1))),
@@ -24,18 +25,18 @@ CASES = [
 def test_an_exported_model_is_the_one_solved_and_nothing_is_printed(method, instance, capfd):
     result = method.solve(instance, Budget(60))
     model, solver = model_builder.Model(), model_builder.Solver("scip")
-    assert model.import_from_mps_string(method.export(instance, "mps"))
+    assert model.import_from_mps_string(exported(method, instance, "mps"))
     assert model.num_variables == result.details["variables"]
     assert model.num_constraints == result.details["constraints"]
     assert solver.solve(model) == model_builder.SolveStatus.OPTIMAL
     assert round(solver.objective_value) == (result.value or 0)
-    assert "Subject to" in method.export(instance, "lp")
+    assert "Subject to" in exported(method, instance, "lp")
     assert capfd.readouterr() == ("", "")
 
 
 def test_an_unknown_format_is_refused():
-    with pytest.raises(InputError, match="mps"):
-        cover.export(Domination.from_grid(1, 1), "xml")
+    with pytest.raises(Skip, match="mps"):
+        exported(cover, Domination.from_grid(1, 1), "xml")
 
 
 def test_values_too_large_for_floating_point_are_skipped():

@@ -1,19 +1,13 @@
-"""Listing the distinct witnesses of a model, whose auxiliary variables may repeat each one."""
+"""Listing the optimal witnesses of a model, whose auxiliary variables may repeat each one."""
 
-from __future__ import annotations
-
-from collections.abc import Hashable
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from formulations.engines.cpsat.objective import fix_objective
 from formulations.engines.cpsat.protos import evaluate, forbid
 from formulations.engines.cpsat.session import Session
 from formulations.engines.interface import Decoder, Emit, Solution
-from problems import LimitReached, Problem
-from problems.hooks import parts_of
-
-if TYPE_CHECKING:
-    from ortools.sat.python.cp_model import CpModel
+from formulations.solver_types import CpModel
+from problems import LimitReached
 
 _EVERY_SOLUTION = {
     "enumerate_all_solutions": True,
@@ -26,9 +20,11 @@ _EVERY_SOLUTION = {
 _PATIENCE = 8  # repeats that are cheaper to sit through than a new solve, for each new reading
 
 
-def list_optima(
-    model: CpModel, session: Session, instance: Problem, decode: Decoder, emit: Emit
-) -> None:
+def list_optima(model: CpModel, session: Session, decode: Decoder, emit: Emit) -> None:
+    """CP-SAT's own enumeration runs for as long as it brings news.
+
+    When it mostly repeats itself, every reading so far is forbidden, and it starts again.
+    """
     if model.has_objective():
         best = session.solve(model)
         if best.status == "infeasible":
@@ -38,7 +34,15 @@ def list_optima(
         fix_objective(model, best.solver)
     stage = _pruning(model, session)
     model.clear_objective()
-    _Enumeration(instance, decode, emit).run(model, session, **stage)
+    while True:
+        found = _Enumeration(decode, emit)
+        response = session.solve(model, on_solution=found.add, forced=_EVERY_SOLUTION, **stage)
+        if response.status in ("optimal", "infeasible"):
+            return
+        if not found.is_stalled():
+            raise LimitReached(session.stop_reason())
+        for values in found.readings.values():
+            forbid(model, values)
 
 
 def _pruning(model: CpModel, session: Session) -> dict[str, Any]:
@@ -53,47 +57,25 @@ def _pruning(model: CpModel, session: Session) -> dict[str, Any]:
 
 
 class _Enumeration:
-    """Passes each distinct witness of a model without an objective to `emit`.
+    """What the decoder has read of the solutions of one solve."""
 
-    CP-SAT's own enumeration runs for as long as it brings news. When it mostly repeats itself,
-    every reading so far is forbidden by a clause, and it starts again.
-    """
-
-    def __init__(self, instance: Problem, decode: Decoder, emit: Emit) -> None:
-        self._instance, self._decode, self._emit = instance, decode, emit
-        self._seen: set[frozenset[Hashable]] = set()
-        self._readings: dict[tuple[int, ...], dict[int, int]] = {}  # since the last start
+    def __init__(self, decode: Decoder, emit: Emit) -> None:
+        self._decode, self._emit = decode, emit
+        self.readings: dict[tuple[int, ...], dict[int, int]] = {}
         self._repeats = 0
 
-    def run(self, model: CpModel, session: Session, **stage: Any) -> None:
-        """The model is used up; `stage` adds solver parameters."""
-        while True:
-            response = session.solve(
-                model, on_solution=self._found, forced=_EVERY_SOLUTION, **stage
-            )
-            if response.status in ("optimal", "infeasible"):
-                return
-            if not self._stalled():
-                raise LimitReached(f"{session.stop_reason()} after {len(self._seen):,} solutions")
-            for values in self._readings.values():
-                forbid(model, values)
-            self._readings, self._repeats = {}, 0
-
-    def _found(self, callback: Any) -> None:
+    def add(self, callback: Any) -> None:
         solution = Solution(evaluate, callback.SolutionIntegerValue, callback)
         witness = self._decode(solution)
         if solution.is_complete:
             answers = tuple(solution.read.values())
-            if answers in self._readings:
+            if answers in self.readings:
                 self._repeats += 1
-                if self._stalled():
+                if self.is_stalled():
                     callback.stop_search()
                 return
-            self._readings[answers] = solution.read
-        parts = parts_of(self._instance, witness)
-        if parts not in self._seen:
-            self._seen.add(parts)
-            self._emit(witness)
+            self.readings[answers] = solution.read
+        self._emit(witness)
 
-    def _stalled(self) -> bool:
-        return self._repeats > _PATIENCE * len(self._readings)
+    def is_stalled(self) -> bool:
+        return self._repeats > _PATIENCE * len(self.readings)

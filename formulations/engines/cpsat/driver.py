@@ -1,12 +1,9 @@
 """The `cpsat` decorator: a function that builds a CP-SAT model becomes a method."""
 
-from __future__ import annotations
-
 import re
-from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from types import MappingProxyType
-from typing import TYPE_CHECKING, Any, Self
+from typing import Any
 
 from formulations.engines.cpsat import protos
 from formulations.engines.cpsat.magnitude import WITHOUT_PRESOLVE, safeguards
@@ -17,11 +14,9 @@ from formulations.engines.cpsat.session import LEAN, Session, new_model
 from formulations.engines.decorators import decorator
 from formulations.engines.formulation import FOLLOW_UP, PRESETS, Formulation, SolverMethod
 from formulations.engines.interface import Export, Lookup, Query, Response, Size, Solution
+from formulations.solver_types import CpModel
 from problems import Budget, Problem, Result
 from problems.errors import unknown
-
-if TYPE_CHECKING:
-    from ortools.sat.python.cp_model import CpModel
 
 _BRIEF_SEARCH = 0.02  # deterministic seconds
 _ONLY_PRESOLVE = {
@@ -88,11 +83,6 @@ class CpSatFormulation(Formulation, CpSatMethod):
     range_makers = ("new_int_var", "new_int_var_from_domain", "new_int_var_series")
     suffixes = protos.TEXT + protos.BINARY
 
-    opening: Mapping[str, Any] = field(default_factory=dict)  # parameters of a brief first search
-
-    def without_presets(self) -> Self:
-        return replace(super().without_presets(), opening={})
-
     def new_model(self) -> CpModel:
         return new_model()
 
@@ -119,7 +109,7 @@ class CpSatFormulation(Formulation, CpSatMethod):
     def load(self, model: CpModel, sense: int, budget: Budget) -> CpSatSearch:
         if not sense:
             model.clear_objective()
-        return CpSatSearch(model, self.session(budget), self.opening, self.follows_up)
+        return CpSatSearch(model, self.session(budget), self.follows_up)
 
     def changed(self, model: CpModel, query: Query) -> CpModel:
         return protos.changed(model, query)

@@ -1,16 +1,12 @@
 """With large numbers CP-SAT's presolve loses solutions, so such a model is solved without it."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from functools import cache
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from formulations.engines.cpsat.protos import parts
-
-if TYPE_CHECKING:
-    from ortools.sat.python.cp_model import CpModel
+from formulations.solver_types import CpModel
 
 _PRESOLVE_LIMIT = 10**9  # some of its sums have 32 bits
 # Parallel and neighbourhood searches presolve models of their own.

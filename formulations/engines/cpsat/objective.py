@@ -1,18 +1,12 @@
 """A CP-SAT objective: when its bound counts as a proof, its bound at the root, and holding it."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 from formulations.engines.cpsat.session import Session, sense_in
 from formulations.engines.formulation import require_sense
 from formulations.engines.interface import InvalidModel
+from formulations.solver_types import CpModel, CpSolver
 from problems import Budget, Problem, Skip
 from problems.hooks import sense_of, signed
 from problems.limits import MAX_TOTAL
-
-if TYPE_CHECKING:
-    from ortools.sat.python.cp_model import CpModel, CpSolver
 
 # The whole linear relaxation of the model as it was written, with no cuts.
 _ROOT = {

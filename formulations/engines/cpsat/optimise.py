@@ -1,21 +1,16 @@
 """Solving a CP-SAT model so that a time limit leaves both a solution and a bound."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from formulations.engines.cpsat.counting import list_optima
 from formulations.engines.cpsat.session import LEAN, Session, sense_in
 from formulations.engines.formulation import FOLLOW_UP
 from formulations.engines.interface import Decoder, Emit, Progress, Response, Search
-from problems import Problem
+from formulations.solver_types import CpModel
 from problems.contract.method import Status
-
-if TYPE_CHECKING:
-    from ortools.sat.python.cp_model import CpModel
 
 _SECONDS_PER_ITEM = 5e-5  # a generous time to a first solution, for each variable and constraint
 _FROM_ABOVE = {**LEAN, "optimize_with_core": False, "use_objective_lb_search": False}
@@ -31,14 +26,12 @@ _SEQUELS: dict[str, list[tuple[float, Mapping[str, Any]]]] = {
 class CpSatSearch(Search):
     model: CpModel
     session: Session
-    opening: Mapping[str, Any]
     follows_up: bool
 
     def solve(self, progress: Progress) -> Response:
         """A search from below raises the bound until it meets a solution, and may have none before.
 
-        So it gets only most of a limited time, and the rest goes to searches from above. If there
-        are `opening` parameters, a search with those comes first.
+        So it gets only most of a limited time, and the rest goes to searches from above.
         """
         model, session, budget = self.model, self.session, self.session.budget
         if not model.has_objective():
@@ -48,16 +41,12 @@ class CpSatSearch(Search):
             "on_solution": lambda it: progress.found(sense * round(it.objective_value), it),
             "on_bound": progress.bounded,
         }
-        if not self.follows_up:
-            return session.solve(model, **record)
-        best = session.solve(model, **record, **self.opening) if self.opening else None
-        if best and _is_final(best):
-            return best
         parameters = session.parameters()
         sequels = next((_SEQUELS[key] for key in _SEQUELS if parameters.get(key)), [])
+        if not (self.follows_up and sequels):
+            return session.solve(model, **record)
         started = budget.elapsed()
-        seconds = _proof_share(model, budget.remaining()) if sequels else math.inf
-        best = _best_of(best, session.solve(model, seconds, **record))
+        best = session.solve(model, _proof_share(model, budget.remaining()), **record)
         longest = max(1.0, budget.elapsed() - started)  # in case it was not the clock that ended it
         for share, forced in sequels:
             if _is_final(best) or session.exhausted():
@@ -68,15 +57,13 @@ class CpSatSearch(Search):
             best = _best_of(best, session.solve(model, seconds, forced=forced, **record))
         return best
 
-    def list_optima(self, instance: Problem, decode: Decoder, emit: Emit) -> None:
-        list_optima(self.model, self.session, instance, decode, emit)
+    def list_optima(self, decode: Decoder, emit: Emit) -> None:
+        list_optima(self.model, self.session, decode, emit)
 
     def close(self) -> dict[str, Any]:
         details = self.session.close()
         if not self.follows_up:
             details["parameters"][FOLLOW_UP] = False
-        elif self.opening:
-            details["parameters"]["opening"] = dict(self.opening)
         return details
 
 
@@ -92,9 +79,9 @@ def _proof_share(model: CpModel, seconds: float) -> float:
     return max(0.5 * seconds, min(0.9 * seconds, seconds - loading))
 
 
-def _best_of(earlier: Response | None, later: Response) -> Response:
+def _best_of(earlier: Response, later: Response) -> Response:
     """The best solution with the best bound. If they clash, both stay, for the runner to see."""
-    responses = (earlier, later) if earlier else (later,)
+    responses = earlier, later
     best = min(responses, key=lambda each: math.inf if each.value is None else each.value)
     if later.status == "infeasible":
         return Response("infeasible", best.value, None, best.solver)

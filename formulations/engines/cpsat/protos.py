@@ -1,16 +1,12 @@
 """CP-SAT models as data: changed copies, the values of expressions, and files."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable, Mapping
 from numbers import Integral
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from formulations.engines.interface import Export, Lookup, Query, inequality, sum_text
-
-if TYPE_CHECKING:
-    from ortools.sat.python.cp_model import CpModel
+from formulations.solver_types import CpModel
 
 TEXT, BINARY = (".pbtxt", ".txt", ".textproto"), (".pb", ".bin")
 _LINEAR = ("linear", "bool_or", "bool_and", "at_most_one", "exactly_one", "interval")

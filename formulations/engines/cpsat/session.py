@@ -1,22 +1,18 @@
 """Calls to CP-SAT within one run: parameters, limits, and reading only what may be read."""
 
-from __future__ import annotations
-
 import functools
 import math
 import time
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from formulations.engines.cpsat.magnitude import WITHOUT_PRESOLVE, safeguards
 from formulations.engines.cpsat.parameters import parameter_text
 from formulations.engines.interface import InvalidModel, Response
 from formulations.engines.polling import polling
+from formulations.solver_types import CpModel, CpSolver
 from problems import Budget
-
-if TYPE_CHECKING:
-    from ortools.sat.python.cp_model import CpModel, CpSolver
 
 # For large, easy models, where presolve, probing and the LP cost more than the whole search.
 LEAN = {
@@ -167,7 +163,7 @@ class Session:
 
     def close(self) -> dict[str, Any]:
         """Book all time outside the solver as build time, and give the run's details."""
-        self.budget.add_build_time(time.perf_counter() - self._started - self._solving)
+        self.budget.runner.build_seconds += time.perf_counter() - self._started - self._solving
         return {
             "variables": self._size[0],
             "constraints": self._size[1],

@@ -1,13 +1,11 @@
 """The `maxsat` decorator: a function that writes clauses becomes a method."""
 
-from __future__ import annotations
-
 import functools
 from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import count
 from numbers import Integral
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from formulations.blocks.adders import add_sum
 from formulations.engines.decorators import decorator
@@ -23,11 +21,9 @@ from formulations.engines.interface import (
     Size,
 )
 from formulations.engines.maxsat.solvers import RC2_SETTINGS, Rc2Search, SatSearch, truth
+from formulations.solver_types import WCNF
 from problems import Budget, InputError, Problem, Skip
 from problems.errors import brief, unknown
-
-if TYPE_CHECKING:
-    from pysat.formula import WCNF
 
 _BRIEF_SEARCH = 0.1  # seconds
 

@@ -1,19 +1,15 @@
 """Calls to PySAT's solvers, none of which has a time limit of its own."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from formulations.engines.interface import InvalidModel, Lookup, Progress, Response, Solution
 from formulations.engines.listing import ExcludingSearch
 from formulations.engines.polling import polling
+from formulations.solver_types import WCNF
 from problems import Budget, Skip
-
-if TYPE_CHECKING:
-    from pysat.formula import WCNF
 
 RC2_SETTINGS = {"solver": "glucose4", "adapt": True, "exhaust": True, "minz": True, "trim": 0}
 _CADICAL = "cadical195"

@@ -1,11 +1,9 @@
 """The `mip` decorator: a function that builds a mixed-integer program becomes a method."""
 
-from __future__ import annotations
-
 import math
 from dataclasses import dataclass
 from types import MappingProxyType
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from formulations.engines.decorators import decorator
 from formulations.engines.formulation import FOLLOW_UP, PRESETS, Formulation, require_sense
@@ -22,11 +20,9 @@ from formulations.engines.interface import (
 from formulations.engines.mip import programs
 from formulations.engines.mip.files import lp_text, mps_text
 from formulations.engines.mip.scip import SAFE_MAGNITUDE, ScipSearch, require_valid
+from formulations.solver_types import Model
 from problems import Budget, Problem, Skip
 from problems.errors import unknown
-
-if TYPE_CHECKING:
-    from ortools.linear_solver.python.model_builder import Model
 
 _BREACH = 0.01  # well above the tolerances
 _BRIEF_SEARCH = 0.1  # seconds

@@ -20,14 +20,6 @@ _RESERVED = re.compile(
 )
 
 
-class _Column(NamedTuple):
-    name: str
-    low: float
-    high: float
-    cost: float
-    is_integer: bool
-
-
 class _Row(NamedTuple):
     name: str
     low: float
@@ -57,9 +49,10 @@ def lp_text(model: Any) -> str:
     names = _Names()
     columns, rows = _tables(model, names)
     if model.objective_offset or not columns:  # not every reader takes a constant term
-        columns.append(_Column(names.new("Constant"), 1, 1, model.objective_offset, False))
+        constant = columns.add(name=names.new("Constant"), lower_bound=1, upper_bound=1)
+        constant.objective_coefficient = model.objective_offset
     nothing = [(columns[0].name, 0.0)]
-    costs = [(column.name, column.cost) for column in columns if column.cost]
+    costs = [(c.name, c.objective_coefficient) for c in columns if c.objective_coefficient]
     lines = [
         f"\\ {_Names().new(model.name)}",
         "Maximize" if model.maximize else "Minimize",
@@ -72,7 +65,7 @@ def lp_text(model: Any) -> str:
         lines += _wrapped(f" {row.name}:{condition}", row.terms or nothing)
         lines[-1] += f" {({'E': '=', 'G': '>=', 'L': '<='})[sense]} {_number(limit)}"
     lines.append("Bounds")
-    lines += [f" {_number(c.low)} <= {c.name} <= {_number(c.high)}" for c in columns]
+    lines += [f" {_number(c.lower_bound)} <= {c.name} <= {_number(c.upper_bound)}" for c in columns]
     for heading, is_binary in (("Binaries", True), ("Generals", False)):
         listed = [f" {c.name}" for c in columns if c.is_integer and _is_binary(c) == is_binary]
         lines += [heading, *listed] if listed else []
@@ -84,7 +77,7 @@ def mps_text(model: Any) -> str:
     names = _Names()
     columns, whole = _tables(model, names)
     rows = [side for row in whole for side in ([row] if _is_range(row) else _sides(row, names))]
-    entries = {column.name: [(_OBJECTIVE, column.cost)] for column in columns}
+    entries = {column.name: [(_OBJECTIVE, column.objective_coefficient)] for column in columns}
     for row in rows:
         for name, weight in row.terms:
             entries[name].append((row.name, weight))
@@ -106,17 +99,11 @@ def mps_text(model: Any) -> str:
     return "\n".join([*lines, "ENDATA\n"])
 
 
-def _tables(model: Any, names: _Names) -> tuple[list[_Column], list[_Row]]:
-    columns = [
-        _Column(
-            names.new(v.name or f"V{i}"),
-            v.lower_bound,
-            v.upper_bound,
-            v.objective_coefficient,
-            v.is_integer,
-        )
-        for i, v in enumerate(model.variable)
-    ]
+def _tables(model: Any, names: _Names) -> tuple[Any, list[_Row]]:
+    """The model's variables, which get the names that they have in the file, and its rows."""
+    columns = model.variable
+    for i, column in enumerate(columns):
+        column.name = names.new(column.name or f"V{i}")
     rows: list[_Row] = []
 
     def add(name: str, linear: Any, condition: tuple[str, int] | None = None) -> None:
@@ -131,11 +118,11 @@ def _tables(model: Any, names: _Names) -> tuple[list[_Column], list[_Row]]:
         indicator = general.indicator_constraint
         condition = columns[indicator.var_index].name, indicator.var_value
         add(general.name, indicator.constraint, condition)
-    for i, column in enumerate(columns):
+    for column in columns:
         # Readers refuse an empty domain or repair it, so a row makes the model infeasible instead.
-        if column.low > column.high:
-            columns[i] = column._replace(high=column.low)
-            rows.append(_Row(names.new(column.name), -math.inf, column.high, [(column.name, 1)]))
+        if (high := column.upper_bound) < column.lower_bound:
+            column.upper_bound = column.lower_bound
+            rows.append(_Row(names.new(column.name), -math.inf, high, [(column.name, 1)]))
     return columns, rows
 
 
@@ -161,18 +148,19 @@ def _is_range(row: _Row) -> bool:
     return 0 < width < math.inf and row.low + width == row.high and not row.condition
 
 
-def _is_binary(column: _Column) -> bool:
-    return column.is_integer and (column.low, column.high) == (0, 1)
+def _is_binary(column: Any) -> bool:
+    return column.is_integer and (column.lower_bound, column.upper_bound) == (0, 1)
 
 
-def _bound_cards(column: _Column) -> Iterator[str]:
+def _bound_cards(column: Any) -> Iterator[str]:
     """Both ends are always given, since readers differ on the defaults for an integer."""
+    low, high = column.lower_bound, column.upper_bound
     if _is_binary(column):
         yield _card("BV", "BOUND", column.name)
-    elif (column.low, column.high) == (-math.inf, math.inf):
+    elif (low, high) == (-math.inf, math.inf):
         yield _card("FR", "BOUND", column.name)
     else:
-        for end, finite, infinite in ((column.low, "LO", "MI"), (column.high, "UP", "PL")):
+        for end, finite, infinite in ((low, "LO", "MI"), (high, "UP", "PL")):
             kind, *value = (infinite,) if math.isinf(end) else (finite, _number(end))
             yield _card(kind, "BOUND", column.name, *value)
 

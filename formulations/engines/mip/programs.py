@@ -1,17 +1,13 @@
 """Mixed-integer programs as data: their rows, their relaxation, and the values of expressions."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterator, Mapping, Sequence
 from numbers import Real
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from formulations.engines.interface import Lookup
+from formulations.solver_types import Model
 from problems import Budget, Skip
-
-if TYPE_CHECKING:
-    from ortools.linear_solver.python.model_builder import Model
 
 NOISE = 1e-6  # relative, in a sum of continuous variables
 

@@ -1,19 +1,15 @@
 """Calls to SCIP, and what its floating-point answers prove."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from formulations.engines.interface import InvalidModel, Progress, Response, Solution
 from formulations.engines.listing import ExcludingSearch
 from formulations.engines.mip import programs
+from formulations.solver_types import Model
 from problems import Budget, InputError, Skip
 from problems.errors import MethodFailed
-
-if TYPE_CHECKING:
-    from ortools.linear_solver.python.model_builder import Model
 
 TOLERANCE = 1e-8
 SAFE_MAGNITUDE = 10**7  # the tolerance is relative, and on such sums it stays well below one unit
