@@ -96,11 +96,14 @@ def _matching(patterns: Iterable[str]) -> set[Path]:
 
 def _bare_code(file: Path) -> str:
     """Without its comments, docstrings and layout, nor any reader that it holds."""
-    tree = ast.parse(file.read_bytes())
-    for node in ast.walk(tree):
+    statements: list[ast.AST] = [tree := ast.parse(file.read_bytes())]
+    for node in statements:  # `ast.walk` would spend most of its time in expressions
         if isinstance(node, ast.Module | ast.ClassDef | ast.FunctionDef):
             body = node.body[1:] if ast.get_docstring(node) else node.body
             node.body = [each for each in body if not _is_reader(each)]
+        statements += (
+            each for each in ast.iter_child_nodes(node) if not isinstance(each, ast.expr)
+        )
     return ast.unparse(tree)
 
 
