@@ -123,23 +123,23 @@ def test_late_helpers_are_part_of_a_plugin_and_travel_with_it(tmp_path):
     assert solve(ROW, first).value == 1
 
 
-@pytest.mark.parametrize(
-    "source",
-    [
+def test_a_functions_fingerprint_follows_all_that_it_uses(tmp_path, python, write):
+    sources = [
         "VALUE = {}\ndef mine(board): return VALUE",
         "import kit.inner\ndef mine(board): return kit.inner.ANSWER",
         "class A: value = {}\ndef mine(board): return A.value",
         "class A:\n @staticmethod\n def f(): return {}\ndef mine(board): return A.f()",
         "class A:\n def f(self): return {}\nclass B(A): pass\ndef mine(board): return B().f()",
-    ],
-)
-def test_a_functions_fingerprint_follows_all_that_it_uses(tmp_path, python, write, source):
-    def fingerprint(answer):
-        plugin_with_kit(tmp_path, answer)
-        last = "from compare.methods import specs\nprint(specs.parse(mine).fingerprint)"
-        return python("-B", write("script.py", f"{source.format(answer)}\n{last}")).stdout
+    ]
 
-    assert fingerprint(1) == fingerprint(1) != fingerprint(2)
+    def fingerprints(answer):
+        plugin_with_kit(tmp_path, answer)
+        parts = [f"{each.format(answer)}\nprint(specs.parse(mine).fingerprint)" for each in sources]
+        script = write("script.py", "\n".join(["from compare.methods import specs", *parts]))
+        return python("-B", script).stdout.split()
+
+    for source, first, again, edited in zip(sources, *map(fingerprints, (1, 1, 2)), strict=True):
+        assert first == again != edited, source
 
 
 def test_a_functions_modules_travel_with_it(tmp_path, python, write):

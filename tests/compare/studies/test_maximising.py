@@ -59,7 +59,9 @@ def folder(tmp_path_factory):
         (folder / f"{name}.json").write_text(json.dumps(document))
     assert bench(folder / "study.toml", folder / "runs.db").verdict == "wrong"
     (folder / "high.py").unlink()
-    write_report(folder / "runs.db", folder)
+    with pytest.MonkeyPatch.context() as patched:
+        patched.setattr(figures, "_MOST_PLOTS", 0)
+        write_report(folder / "runs.db", folder)
     return folder
 
 

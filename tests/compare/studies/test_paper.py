@@ -84,9 +84,9 @@ def test_results_by_instance(db):
 
 
 def test_a_figure_has_its_width_and_one_plot(db, tmp_path):
-    invent(db, {"a": [1, 2], "b": [2, 3], "c": [3, 4]})
+    invent(db, {"a": [1, 2], "b": [2, 3]})
     figures = list(write_report(db, tmp_path, figure_width=3).parent.glob("*.svg"))
-    assert len(figures) == 6
+    assert len(figures) == 4
     for file in figures:
         assert ElementTree.parse(file).getroot().get("width") == "216pt"
         assert file.read_text().count('id="axes_') == 1

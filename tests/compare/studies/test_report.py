@@ -121,7 +121,8 @@ def test_figures_have_three_digits_and_integers_all(cell, text):
     assert layout.shown(cell) == text
 
 
-def test_what_is_published_names_no_host_and_no_folder(cli, tmp_path, write, db):
+def test_what_is_published_names_no_host_and_no_folder(cli, tmp_path, write, db, monkeypatch):
+    monkeypatch.setattr("compare.studies.report.figures._MOST_PLOTS", 1)
     for home in ("Ann Lee", "bob"):
         (tmp_path / home).mkdir()
         write(f"{home}/m.py", PLUGINS)

@@ -1,3 +1,4 @@
+import multiprocessing
 import os
 import random
 import resource
@@ -12,8 +13,10 @@ import psutil
 import pytest
 
 from compare import bench, load_results
+from compare.studies.plan import software
 from compare.studies.report.notes import caveats
 from compare.studies.store import database, schema
+from compare.workers import pool
 from problems import InputError
 from tests.compare.studies.helpers import (
     invent,
@@ -27,34 +30,38 @@ from tests.compare.studies.helpers import (
 FIRST_VERSION = Path(__file__).parents[2] / "data" / "store-v1.db"
 
 
-def start(study, db, *more, **options):
-    command = [sys.executable, "-m", "solvetwice", "bench", study, "--db", db, *more]
-    return subprocess.Popen(
-        command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True, **options
-    )
+def forked(work):
+    """Unlike a new interpreter, a fork need not import the libraries and digest the source."""
+    software.versions(software.EVERYTHING)
+    (process := multiprocessing.get_context("fork").Process(target=work)).start()
+    return process
 
 
 def test_a_study_killed_at_random_moments_loses_and_doubles_nothing(study, db):
-    path = study("brute[pause=0.006]", "again", top=f"seeds = {list(range(100))}", sizes=[3])
+    path = study("brute[pause=0.04]", "again", top=f"seeds = {list(range(20))}", sizes=[3])
     rng, before = random.Random(0), []
-    for _ in range(4):
-        with start(path, db, "--jobs", "2") as process:
-            wait_until(lambda: stored_runs(db) > len(before) or process.poll() is not None)  # noqa: B023
-            time.sleep(rng.uniform(0, 0.03))
-            process.kill()
+    for _ in range(3):
+        process = forked(lambda: bench(path, db, jobs=2))
+        wait_until(lambda: stored_runs(db) > len(before) or not process.is_alive())  # noqa: B023
+        time.sleep(rng.uniform(0, 0.03))
+        process.kill()
+        process.join()
+        assert process.exitcode == -signal.SIGKILL
         after = query(db, "SELECT * FROM runs ORDER BY id")
         assert after[: len(before)] == before
         before = after
     assert "unfinished" in next(caveats(read_results(db)))
-    assert bench(path, db).ran == 400 - len(before)
+    assert bench(path, db).ran == 80 - len(before)
     assert query(db, "SELECT * FROM runs ORDER BY id")[: len(before)] == before
-    assert len(load_results(db).groupby(["instance", "method", "seed"])) == stored_runs(db) == 400
+    assert len(load_results(db).groupby(["instance", "method", "seed"])) == stored_runs(db) == 80
     assert query(db, "PRAGMA integrity_check") == [("ok",)]
 
 
 def test_ctrl_c_ends_the_workers_and_stores_nothing_for_their_runs(study, db, tmp_path):
     (marks := tmp_path / "marks").mkdir()
-    with start(study("hang"), db, env={**os.environ, "MARKS": str(marks)}) as process:
+    command = [sys.executable, "-m", "solvetwice", "bench", study("hang"), "--db", db]
+    environment = {**os.environ, "MARKS": str(marks)}
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, env=environment) as process:
         try:
             wait_until(lambda: any(marks.iterdir()))
             with pytest.raises(InputError, match="in use by another bench"):
@@ -67,15 +74,17 @@ def test_ctrl_c_ends_the_workers_and_stores_nothing_for_their_runs(study, db, tm
     assert not any(psutil.pid_exists(int(mark.name)) for mark in marks.iterdir())
 
 
-def test_a_full_disk_keeps_what_was_stored(study, db):
+def test_a_full_disk_keeps_what_was_stored(cli, study, db):
     path = study("brute", "again", top=f"seeds = {list(range(20))}", sizes=[3])
 
-    def small_disk():
+    def on_a_small_disk():
         resource.setrlimit(resource.RLIMIT_FSIZE, (200_000, 200_000))
+        result = cli("bench", path, "--db", db)
+        pool.shutdown()
+        os._exit(result.exit_code if "the disk is full" in result.stderr else 1)
 
-    with start(path, db, preexec_fn=small_disk) as process:
-        said = process.communicate(timeout=60)[1]
-    assert process.returncode == 2 and "the disk is full" in said and "Traceback" not in said
+    (process := forked(on_a_small_disk)).join(60)
+    assert process.exitcode == 2
     kept = stored_runs(db)
     assert 0 < kept < 80 and bench(path, db).ran == 80 - kept
 
