@@ -1,11 +1,23 @@
+from itertools import accumulate
+from random import Random
 from statistics import median
 
 from benchmarks import peers
-from benchmarks.measuring import cases, on_stored, scaling, seconds, stored_boards, timed, within
+from benchmarks.measuring import (
+    cases,
+    on_stored,
+    scaling,
+    seconds,
+    stored_boards,
+    table,
+    timed,
+    within,
+)
 from compare.verdicts import judge
 from solvetwice import Cut, generate
 
 SEED = 2026
+_LARGE_FAMILIES = ("small", "planted", "flat", "bimodal", "heavy", "tolerant", "holes", "graph")
 
 
 def cut_scaling():
@@ -46,6 +58,22 @@ def _contest_size(rule):
         f"`classic`, {len(stored)} stored and {len(fresh)} fresh 9x9 boards, {label}",
         f"{sum(run.proved for run in runs)} proved; median {typical}; at worst {worst}",
     )
+
+
+def cut_large():
+    """The size of the cut after 5 s, over the fewest cells that hold half of the total."""
+    uniform = [(40, 40), (130, 130), (400, 400), (1000, 1000), (10, 1000), (37, 411)]
+    boards = [("wide", shape) for shape in uniform]
+    boards += [(family, (130, 130)) for family in _LARGE_FAMILIES]
+    rows = []
+    for family, shape in boards:
+        board = Cut.families[family](Cut, Random(SEED), *shape)
+        sums = accumulate(sorted(board.values.values(), reverse=True))
+        bound = 1 + sum(2 * each < board.total - board.tolerance for each in sums)
+        found = [timed(board, method, 5).value for method in ("auto", "classic")]
+        ratios = [f"{size / bound:.3f}" if size else "no cut" for size in found]
+        rows.append((f"`{family}`", "{}x{}".format(*shape), f"{bound:,}", *ratios))
+    return table(["Family", "Board", "Bound", "`auto`", "`classic`"], rows)
 
 
 def cut_paths():

@@ -18,6 +18,7 @@ SECTIONS = {
         tiling.tiling_cases,
         cut.cut_scaling,
         cut.cut_cases,
+        cut.cut_large,
         cut.cut_paths,
         cut.cut_path_models,
         domination.domination_scaling,

@@ -7,7 +7,7 @@ import numpy as np
 
 from classic.jit import inline
 from problems import Cut
-from problems.boards.graph import Node
+from problems.boards.graph import Grid, Node
 
 
 class Arrays(NamedTuple):
@@ -32,7 +32,7 @@ def as_arrays(cut: Cut) -> Arrays:
     sign = -1 if cut.total < 0 else 1
     values = sign * np.array(cut._values, np.int64)
     unit = int(np.gcd.reduce(values)) or 1
-    start, adjacent = _grid_edges(cut, *cut.shape) if cut.shape else _graph_edges(cut)
+    start, adjacent = _grid_edges(cut) if cut.shape else _graph_edges(cut)
     total = abs(cut.total)
     return Arrays(
         values // unit,
@@ -49,6 +49,11 @@ def as_arrays(cut: Cut) -> Arrays:
 def witness(cut: Cut, part: np.ndarray) -> list[Node]:
     nodes = cut.nodes
     return [nodes[v] for v in part.tolist()]
+
+
+@inline
+def neighbours(board: Arrays, v: int) -> np.ndarray:
+    return board.adjacent[board.start[v] : board.start[v + 1]]
 
 
 @inline
@@ -74,11 +79,21 @@ def _graph_edges(cut: Cut) -> tuple[np.ndarray, np.ndarray]:
     return np.cumsum([0, *map(len, around)], dtype=np.int64), adjacent
 
 
-def _grid_edges(cut: Cut, rows: int, columns: int) -> tuple[np.ndarray, np.ndarray]:
-    r, c = np.fromiter(chain.from_iterable(cut.nodes), np.int64).reshape(-1, 2).T + 1
-    position = np.full((rows + 2, columns + 2), -1, np.int64)
-    position[r, c] = np.arange(len(r))
-    around = position[r[:, None] + (-1, 1, 0, 0), c[:, None] + (0, 0, -1, 1)]
-    start = np.zeros(len(r) + 1, np.int64)
-    np.cumsum((around >= 0).sum(axis=1), out=start[1:])
-    return start, around[around >= 0]
+def _grid_edges(cut: Cut) -> tuple[np.ndarray, np.ndarray]:
+    around = cells_at(cut, ((-1, 0), (1, 0), (0, -1), (0, 1)))
+    present = around < len(around)
+    return np.append(0, present.sum(axis=1).cumsum()), around[present]
+
+
+def cells_at(cut: Cut, steps: tuple[tuple[int, int], ...]) -> np.ndarray:
+    """For each cell of a grid, the one at each step from it. Their number stands for none."""
+    grid = cut._graph
+    assert isinstance(grid, Grid)
+    present = np.zeros((grid.rows + 2, grid.columns + 2), np.bool_)
+    present[1:-1, 1:-1] = True
+    for r, c in grid.missing:
+        present[r + 1, c + 1] = False
+    places = np.flatnonzero(present)
+    position = np.full(present.size, len(places))
+    position[places] = np.arange(len(places))
+    return position[places[:, None] + np.dot(steps, (grid.columns + 2, 1))]

@@ -1,8 +1,8 @@
 """The sizes that the optimum may still have. Searches refute them in any order."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Callable
-from functools import partial
+from collections.abc import Callable, Iterator
+from functools import cached_property, partial
 
 import numpy as np
 
@@ -10,6 +10,8 @@ from classic.cut.arrays import as_arrays, witness
 from classic.cut.sums import forced_sides, possible_sizes
 from classic.incumbent import Incumbent
 from problems import Budget, Cut, LimitReached, Result
+
+_LARGE = 150  # nodes; below that, a search soon meets good cuts by itself
 
 
 class Gap:
@@ -37,6 +39,20 @@ class Gap:
         """No cut has a size but these."""
         self.sizes[:] = sorted(set(self.sizes).intersection(possible))
         self._update_bound()
+
+    def anneal(self, work: int) -> None:
+        """Give annealing a turn, if the instance is one for it."""
+        if len(self.board.values) < _LARGE or self.board.path_only:
+            return
+        while work > 0 and self.sizes:
+            self.budget.require()
+            work -= next(self._annealing, work)
+
+    @cached_property
+    def _annealing(self) -> Iterator[int]:
+        from classic.cut.annealing import annealing
+
+        return annealing(self.cut, self.board, self.budget, self.improve)
 
     def result_of(self, close: Callable[["Gap"], object]) -> Result:
         """Let `close` work until it has a proof or meets a limit, and report what is known then."""

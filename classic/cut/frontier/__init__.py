@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
+from classic.cut import subsets
 from classic.cut.frontier.order import MOST_NODES, too_wide
 from classic.cut.frontier.solver import Solver
 from classic.cut.gap import Gap
-from classic.cut.subsets import compile_kernels
 from problems import Budget, Cut, Result, algorithm
 from problems.boards.graph import Node
 
@@ -23,7 +23,7 @@ def _solutions(
 
 
 def _warm_up() -> None:
-    compile_kernels()
+    subsets.warm_up()
     cut = Cut.from_grid([[1, 1]])
     frontier.solve(cut, Budget())
     frontier.configure(search=False).solve(cut, Budget())

@@ -28,6 +28,7 @@ _PATH_STATES = 50  # about what a diagram of paths costs, relative to one of con
 _STATES_A_SEARCH_ROUND = 20_000  # the first search then costs a few times as much as the diagram
 _WORDS_A_SEARCH_ROUND = 200_000_000  # a sweep then costs about twenty times the search before it
 _SLICES_A_PROBE = 3
+_ANNEALING_A_ROUND = 5_000_000  # about a third of the round's time
 _CHEAP_SWEEP = 25_000_000  # words; before a costlier one, ask whether any size has a cut
 
 
@@ -105,6 +106,7 @@ class Solver:
             for _ in range(_SLICES_A_PROBE):
                 while sizes and self._advance(sizes[0]):
                     pass
+            self._gap.anneal(_ANNEALING_A_ROUND)
             if not sizes:
                 return
             # Probes go round the open sizes at positions 1, 2, 4, 8 and so on.

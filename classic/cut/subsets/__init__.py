@@ -1,7 +1,6 @@
 """Branch and bound over the connected sets, or the simple paths, that hold the root."""
 
 from collections.abc import Iterator
-from importlib import import_module
 from itertools import count
 
 from classic.cut.arrays import as_arrays, witness
@@ -11,7 +10,7 @@ from classic.cut.subsets.walks import tuned_walks
 from problems import Budget, Cut, Result, algorithm
 from problems.boards.graph import Node
 
-_LARGE = 1000  # nodes; the search may then take long to meet its first cut
+_ANNEALING_A_NODE = 40_000  # in a round: the larger the instance, the less is left for a proof
 
 
 def close(gap: Gap, rounds: int | None = None) -> None:
@@ -25,6 +24,7 @@ def close(gap: Gap, rounds: int | None = None) -> None:
         gap.budget.require()
         improver.least, improver.most = sizes[0], sizes[-1]
         _advance(improver, gap)
+        gap.anneal(_ANNEALING_A_NODE * len(gap.sides))
         if len(sizes) > 1:
             if climber is None or climber.most != sizes[0]:
                 climber = Growth(gap.board, gap.sides, sizes[0], sizes[0])
@@ -59,29 +59,15 @@ def _solutions(cut: Cut, budget: Budget) -> Iterator[list[Node]]:
         yield witness(cut, part)
 
 
-def _close_from_first_cut(gap: Gap) -> None:
-    if gap.sizes and len(gap.sides) >= _LARGE:
-        from classic.cut.ball import first_cut
-
-        if (part := first_cut(gap.board, gap.budget)) is not None:
-            gap.improve(part)
-    close(gap)
-
-
-def compile_kernels() -> None:
+def warm_up() -> None:
     cut = Cut.from_grid([[1, 1]])
     close(Gap(cut, Budget()))
     tuned_walks(as_arrays(cut), 2)
 
 
-def _warm_up() -> None:
-    import_module("classic.cut.ball")  # not at the top, since it waits for scipy
-    compile_kernels()
-
-
 @algorithm(
     supports=("split-rest", "path", "tolerance", "missing-cells"),
-    warm_up=_warm_up,
+    warm_up=warm_up,
     solutions=_solutions,
 )
 def subsets(cut: Cut, budget: Budget) -> Result:
@@ -94,4 +80,4 @@ def subsets(cut: Cut, budget: Budget) -> Result:
     O(nodes + edges), their number is exponential, and memory is linear. The bound from walks is
     that of Christofides, Mingozzi and Toth (1981).
     """
-    return Gap(cut, budget).result_of(_close_from_first_cut)
+    return Gap(cut, budget).result_of(close)
