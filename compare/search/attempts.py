@@ -1,5 +1,6 @@
 """Trying the methods on one step. This runs on the threads that wait for workers."""
 
+import math
 import time
 from collections.abc import Sequence
 from contextlib import suppress
@@ -20,6 +21,7 @@ _SHARE_OF_A_SEARCH = 1 / 30  # of its time, for one instance; but at least a sec
 _GRACE_SECONDS = 0.2
 _TINY_SECONDS, _CONFIRMING_SECONDS = 10.0, 5.0
 _DEEP_SIZE = 200  # from which an honest recursion may use up Python's stack
+_PROBING_SECONDS, _PROBING_SHARE = 1.0, 0.2  # the ration: at first, and of the time for solving
 _MOST_SLOW_PROBES = 2  # after which no instance as large is probed
 
 
@@ -55,6 +57,7 @@ class WithinReach:
     ) -> None:
         self._panel, self._methods, self._search_seconds = panel, methods, search_seconds
         self._slow_probes: dict[TestedMethod, list[int]] = {method: [] for method in methods}
+        self._ration = _PROBING_SECONDS if methods[1:] else math.inf
 
     @property
     def seconds(self) -> float:
@@ -66,6 +69,8 @@ class WithinReach:
     def attempts(self, step: Step, cost: Cost) -> list[Attempt]:
         if step.probe is None:
             return [self._solved(step, cost)]
+        if step.probe.is_rationed and self._ration <= 0:
+            return [Attempt(step)]
         models = [method for method in self._methods if self._can_probe(method, step, cost)]
         arguments = step.probe.arguments(self._panel) if models else ()
         found = {model: self._probed(model, step, cost, arguments) for model in models}
@@ -107,7 +112,9 @@ class WithinReach:
         with suppress(Unfinished):  # a crash shows again when such an instance is solved
             job = Inspect(method.spec, step.instance, limits, step.probe.function, arguments)
             found = execute(job).found
-        if time.monotonic() - started > limits.seconds + _GRACE_SECONDS:
+        spent = time.monotonic() - started
+        self._ration -= spent if step.probe.is_rationed else 0
+        if spent > limits.seconds + _GRACE_SECONDS:
             self._slow_probes[method].append(cost.size)
         return found
 
@@ -126,7 +133,9 @@ class WithinReach:
         )
         started = time.monotonic()
         runs = panel.runs_on(step.instance)
-        waited = time.monotonic() - started - sum(run.wall for run in runs.values())
+        spent = time.monotonic() - started
+        self._ration += _PROBING_SHARE * spent
+        waited = spent - sum(run.wall for run in runs.values())
         counters = {spec for spec, method in active.items() if method.only_counts and panel.counts}
         took = {s: run for s, run in runs.items() if run.status != "skipped" or s in counters}
         if took.keys().isdisjoint(active):

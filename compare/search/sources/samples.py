@@ -158,7 +158,7 @@ class Samples(Source):
             instance,
             name,
             self._cost(tree, instance),
-            Probe(climb, lambda _: arguments, lead),
+            Probe(climb, lambda _: arguments, lead, is_rationed=True),
         )
 
     def _step(self, name: str, found: Found | None, may_join_pool: bool = True) -> Step | None:

@@ -29,6 +29,7 @@ class Probe(NamedTuple):
     function: Callable[..., Probed]
     arguments: Callable[[Panel], tuple[Any, ...]]
     step_for: Callable[[int, Any], "Step | None"]  # from a lead's number and its data
+    is_rationed: bool = False  # to a share of the time, where methods can refute each other
 
 
 @dataclass(frozen=True)
