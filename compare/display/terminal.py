@@ -69,7 +69,17 @@ def note(text: str) -> None:
 
 
 def progress(items: Iterable[T], total: int | None, description: str) -> Iterator[T]:
-    """The items, with a bar if standard error is a terminal. It vanishes when they end."""
+    """The items, with a bar on a terminal and a count in a notebook. It vanishes when they end."""
+    if type(sys.stderr).__module__.startswith("ipykernel"):  # rich would need ipywidgets there
+        text = ""
+        try:
+            for done, item in enumerate(items):
+                text = f"{description} {done}/{total or '?'}"
+                print(text, end="\r")
+                yield item
+        finally:
+            print(" " * len(text), end="\r")
+        return
     if not sys.stderr.isatty():
         yield from items
         return

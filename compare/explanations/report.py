@@ -88,7 +88,7 @@ def implication(line: Line, implying: Mapping[Line, set[Line] | None]) -> str:
     if (others := implying.get(line)) is None:
         return "by the other lines; the time was too short to say which"
     if not others:
-        return "it was not seen to rule out a witness, even by itself"
+        return "even by itself it was not seen to rule out a witness; it may only tie down helpers"
     text = f"by {named(others, line)}"
     if mutual := {other for other in others if line in (implying.get(other) or ())}:
         return f"{text}; it and {named(mutual, line)} imply each other, so do not delete both"

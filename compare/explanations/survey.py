@@ -3,14 +3,12 @@
 import linecache
 import math
 import re
-import time
-from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterator
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Iterator
 from contextlib import closing
 from dataclasses import replace
 from functools import partial
-from itertools import chain
-from random import Random
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from compare.display.terminal import progress
@@ -18,7 +16,7 @@ from compare.explanations.effects import effect
 from compare.explanations.report import Explanation, Row, context, implication, named
 from compare.methods.plugins.user_code import is_users_file
 from compare.methods.specs import MethodLike
-from compare.outcomes import Counterexample, Outcome
+from compare.outcomes import Outcome
 from compare.runs import Limits
 from compare.search.diagnosis import blamed_groups
 from compare.search.loop import Loop
@@ -27,10 +25,10 @@ from compare.search.shrinking import Descent, Pass
 from compare.verdicts import EXIT_STATUS
 from compare.workers.jobs import Inspect, Load, Unfinished
 from compare.workers.pool import execute, prepare
-from formulations.analysis.effects import efforts
-from formulations.analysis.roles import UNKNOWN, Finding, implying, roles
-from formulations.analysis.traced import Line
-from problems import InputError, Problem
+from formulations.analysis.effects import SEEDS, efforts
+from formulations.analysis.roles import UNKNOWN, WITH_HELPERS, CheckedLines, Finding, on_lines
+from formulations.analysis.traced import Line, share
+from problems import Budget, InputError, Problem
 from problems.boards.board import Board
 from problems.errors import counted
 from problems.files.instances import file_text
@@ -45,17 +43,15 @@ from problems.hooks import (
 )
 from problems.schema.shrinking import PASSES, candidates
 
-_SHARE = 0.3  # of the time, each: to check, to find roles and implications, and to measure
-_SMALL_SHARE = 0.1  # to shrink
-_INSTANCE_SECONDS, _BLAME_SECONDS, _MODERATE_SECONDS = 1.0, 10.0, 0.15
-_LEAST_ASKED, _LEAST_TRIED = 40, 20  # instances: in all, and before finding nothing counts
-_SMALL, _MOST_CELLS = 6, 20  # a size that is never too large; the largest board
-_IMPLYING_SECONDS, _MOST_IMPLYING = 3.0, 8  # for one line: on an instance, and instances
-_MOST_OVERTIME = 20.0  # seconds, to reach that many
-_MEASURED = 3  # instances
-_ADDS = re.compile(
-    r"^[^#]*\b(model|formula)(\.([Aa]dd(?!_?[HhDd])|append|extend)| \+=)(?!.*weight)"
-)
+_CHECK_SHARE = 0.2  # of the time
+_INSTANCE_SECONDS, _MODERATE_SECONDS = 0.8, 0.15
+# Instances, before finding nothing counts. Draws are for a model of boards that has helpers.
+_LEAST_PROVED, _LEAST_DRAWN = 20, 40
+_MOST_ALIKE = 6  # small boards of one size, under the same rules
+_SMALL, _LISTED_CELLS, _DRAWN_CELLS = 6, 12, 40  # a size that is never too large; two of boards
+_MOST_IMPLYING, _MEASURED = 8, 3  # instances
+_ADDS = r"(?:\.(?:[Aa]dd(?!_?[HhDd])|append|extend)| \+=)"  # after a model's name
+_MODEL_NAME = re.compile(rf"(\w+)(?:{_ADDS}|\.[Nn]ew)|add_\w+\(([\w.]+),")
 
 
 class _Shown(NamedTuple):
@@ -72,71 +68,73 @@ class Survey:
                 f"{self._spec.label} builds no single model, so it has no lines to explain"
             )
         self._seconds = request.search_seconds or SEARCH_SECONDS
-        self._loop = Loop(replace(request, search_seconds=_SHARE * self._seconds), [model])
+        self._loop = Loop(replace(request, search_seconds=_CHECK_SHARE * self._seconds), [model])
         self._notes: list[str] = []
-        self._failure, self._least_tried = 0, _LEAST_TRIED
+        self._failure, self._is_spent = 0, False  # the source has no more instances
         self._trouble = ""  # why the model last failed to answer a question
+        self._most_listed = _LISTED_CELLS if issubclass(request.problem, Board) else math.inf
+        self._timed: list[tuple[float, Problem]] = []  # the solved instances, quickest first
         self._suspected: set[Line] = set()
         self._wrong: dict[Line, str] = {}  # the evidence
         self._shown: dict[Line, _Shown] = {}  # the strongest finding, on the smallest instance
-        self._tried: dict[Line, list[Problem]] = defaultdict(list)
-        self._instances: list[Problem] = []  # on which all lines were judged
+        self._tried: dict[Line, dict[Hashable, Problem]] = defaultdict(dict)  # with a proof
+        self._drawn = Counter[Line]()  # instances that were tried without one
+        self._needs_draws = False
 
     def explanation(self) -> Explanation:
-        checked = self._check()
-        quick = checked[: len(checked) // 2 + 1]
-        self._find_roles(Random(self._request.limits.seed).sample(quick, len(quick)))
-        measured = [case.instance for case in self._request.given] or checked[-_MEASURED:]
-        seconds = max(3 * _INSTANCE_SECONDS, _SMALL_SHARE * self._seconds) / max(1, len(measured))
-        for instance in measured:  # whatever their size
-            self._record(instance, self._ask(instance, seconds, roles, self._lines("needed")))
-        for line in self._lines("implied") + self._lines("prunes"):
-            if (tried := len(self._tried[line])) < self._least_tried:
-                text = f"the time was too short: only {self._counted(tried)} had it"
-                self._shown[line] = self._shown[line]._replace(finding=Finding("unknown", text))
-        needed = self._lines("needed")
-        for line in progress(needed, len(needed), "shrinking"):
-            self._shown[line] = self._shrunk(line, self._shown[line], _SMALL_SHARE / len(needed))
-        implied = self._implying()
-        effects = self._effects(measured)
+        """Each stage has a share of the time that is left."""
+        self._check()
+        budget = Budget((1 - _CHECK_SHARE) * self._seconds)
+        self._find_roles(budget)
+        measured = [case.instance for case in self._request.given] or self._moderate(budget)
+        for instance, time_for_it in _stage(measured, share(budget, 6), "dropping lines"):
+            self._judge(instance, time_for_it, only_draws=False)
+        for line in self._unsettled():
+            tried = self._counted(len(self._tried[line]) + self._drawn[line])
+            text = f"the time was too short: it was tried on only {tried}"
+            self._shown[line] = self._shown[line]._replace(finding=Finding("unknown", text))
+        spare = self._lines("implied", "prunes")
+        for line, time_for_it in _stage(self._lines("needed"), share(budget, 3 if spare else 1)):
+            self._shown[line] = self._shrunk(line, self._shown[line], time_for_it)
+        implied = self._implying(share(budget, 2.5))
+        effects = self._effects(measured, spare, budget) if spare else {}
         if len(implied) > 1:
             self._notes.append("Each role needs the other lines, so delete one at a time.")
         if self._trouble and not self._shown:
             self._notes.append(self._trouble)
-        never = f"it never ran, on {self._counted(len(self._instances))}"
-        rows = {line: Row(*line, "unknown", never) for line in self._never_ran()}
+        rows = {line: Row(*line, "unknown", "it never ran") for line in self._never_ran()}
         for line, (_, finding) in self._shown.items():
-            evidence = [self._evidence(line, implied), *effects.get(line, ())]
-            rows[line] = Row(*line, finding.role, "\n".join(evidence))
+            rows[line] = Row(
+                *line, finding.role, self._evidence(line, implied) + effects.get(line, "")
+            )
         rows |= {line: Row(*line, "wrong", evidence) for line, evidence in self._wrong.items()}
         return Explanation(
             tuple(rows[line] for line in sorted(rows)), tuple(self._notes), self._failure
         )
 
-    def _check(self) -> list[Problem]:
-        """Search as `check` does. It gives the instances that were soon solved, quickest first."""
-        timed, total = [], 0
+    def _check(self) -> None:
+        """Search as `check` does."""
+        total = 0
         failed: Outcome | None = None
         with closing(self._loop.outcomes()) as outcomes:
-            for total, outcome in enumerate(progress(outcomes, None, "checking"), start=1):
-                if outcome.runs[0].proved and outcome.runs[0].seconds["cpu"] < _MODERATE_SECONDS:
-                    timed.append((outcome.runs[0].seconds["cpu"], total, outcome.instance))
+            for outcome in progress(outcomes, None, "checking"):
+                total, run = total + 1, outcome.runs[0]
+                if run.proved and run.seconds["cpu"] < _MODERATE_SECONDS:
+                    self._timed.append((run.seconds["cpu"], outcome.instance))
                 failed = failed or (outcome if outcome.counterexample else None)
+        self._timed.sort(key=lambda each: each[0])
         if failed and (found := failed.counterexample):
             self._failure = EXIT_STATUS[failed.verdict]
-            if not self._blamed_for(found, [instance for *_, instance in timed]):
+            is_tight = (found.diagnosis or "").startswith("too tight")
+            if not (is_tight and self._blame(found.instance, found.runs[1].witness, found.reason)):
                 self._notes += [f"The check fails on {_text(found.instance)}", found.explanation]
         else:
             self._notes.append(f"The check found no wrong answer on {self._counted(total)}.")
-        return [instance for *_, instance in sorted(timed)]
 
-    def _blamed_for(self, found: Counterexample, others: list[Problem]) -> bool:
-        is_tight = (found.diagnosis or "").startswith("too tight")
-        return is_tight and self._blame(found.instance, found.runs[1].witness, found.reason, others)
-
-    def _blame(self, instance: Problem, better: Any, reason: str, others: list[Problem]) -> bool:
-        limits = self._request.limits.within(_BLAME_SECONDS)
-        groups = blamed_groups(self._spec, instance, better, others[:50], limits)
+    def _blame(self, instance: Problem, better: Any, reason: str, *others: Problem) -> bool:
+        """Whether a further line is wrong."""
+        others += tuple(each for _, each in self._timed[-50:])
+        groups = blamed_groups(self._spec, instance, better, others, self._request.limits)
         lines = set() if isinstance(groups, str) else {group[:2] for group in groups}
         new = lines - self._wrong.keys()
         for line in new:
@@ -146,33 +144,46 @@ class Survey:
             for line in self._shown.keys() - self._lines("needed"):
                 self._shown[line] = _Shown(instance, UNKNOWN)
             self._tried.clear()
-
         return bool(new)
 
-    def _find_roles(self, checked: list[Problem]) -> None:
-        """On the quicker of the checked instances, and then on more from the same source."""
-        more = (step.instance for step in self._loop.source.steps() if not step.probe)
-        too_large = _MOST_CELLS + 1 if issubclass(self._request.problem, Board) else math.inf
-        deadline, asked = time.monotonic() + _SHARE * self._seconds, set[Hashable]()
-        for instance in progress(chain(checked, more), None, "dropping lines"):
-            if time.monotonic() > deadline and len(asked) >= _LEAST_ASKED:
-                return
-            if time.monotonic() > deadline + _MOST_OVERTIME:
-                return
-            if (
-                size_of(instance) >= too_large
-                or key_of(instance) in asked
-                or not self._is_regular(instance)
-            ):
-                continue
-            asked.add(key_of(instance))
-            found = self._ask(instance, _INSTANCE_SECONDS, roles, self._lines("needed"))
-            if 2 * list(found.values()).count(UNKNOWN) > len(found):
-                too_large = max(size_of(instance), _SMALL + 1)
-            elif found:
-                self._instances.append(instance)
-            self._record(instance, found)
-        self._least_tried = 1  # there are no more
+    def _find_roles(self, budget: Budget) -> None:
+        """First on boards that are small enough for proofs, and then on larger ones. Each of the
+        two rounds goes on for longer while a role rests on too few instances."""
+        asked, alike = set[Hashable](), Counter[Hashable]()
+        for fewest, most, parts in ((0, _LISTED_CELLS, 4), (_LISTED_CELLS, _DRAWN_CELLS, 3)):
+            usual, longest = share(budget, parts), share(budget, 1.4)
+            for step in progress(self._loop.source.steps(), None, "dropping lines"):
+                is_enough = len(asked) >= _LEAST_PROVED and not self._unsettled(bool(fewest))
+                if longest.expired() or (usual.expired() and is_enough):
+                    break
+                instance, size = step.instance, size_of(step.instance)
+                if isinstance(instance, Board):
+                    alike[kind := (size, instance.rules)] += size <= _SMALL
+                    if not fewest < size <= most or alike[kind] > _MOST_ALIKE:
+                        continue
+                if key_of(instance) not in asked and self._is_regular(instance):
+                    asked.add(key_of(instance))
+                    self._judge(
+                        instance, longest.within(_INSTANCE_SECONDS), size > self._most_listed
+                    )
+            else:
+                self._is_spent = True
+
+    def _judge(self, instance: Problem, budget: Budget, only_draws: bool) -> None:
+        size, seconds = size_of(instance), budget.remaining()
+        needed = (n for n in self._lines("needed") if size_of(self._shown[n].instance) <= size)
+        found = self._ask(instance, budget, CheckedLines.roles, {*self._wrong, *needed}, only_draws)
+        if seconds > _INSTANCE_SECONDS / 2 > 4 * budget.remaining() and UNKNOWN in found.values():
+            self._most_listed = min(self._most_listed, max(size - 1, _SMALL))
+        self._record(instance, found)
+
+    def _unsettled(self, counts_draws: bool = True) -> list[Line]:
+        """The lines whose role rests on too few instances."""
+        least_drawn = _LEAST_DRAWN if counts_draws and self._needs_draws else 0
+        lines = [] if self._is_spent else self._lines("implied", "prunes")
+        return [
+            n for n in lines if len(self._tried[n]) < _LEAST_PROVED or self._drawn[n] < least_drawn
+        ]
 
     def _is_regular(self, instance: Problem) -> bool:
         neighbours = self._loop.source.neighbours
@@ -191,21 +202,22 @@ class Survey:
                 finding = Finding(
                     "unknown", "without it, the model finds what a wrong line rejects"
                 )
-            if finding.role != "unknown" and not any(
-                instance is each for each in self._tried[line]
-            ):
-                self._tried[line].append(instance)
+            self._needs_draws |= finding == WITH_HELPERS and isinstance(instance, Board)
+            if finding.role == "unknown":
+                self._drawn[line] += 1
+            else:
+                self._tried[line][key_of(instance)] = instance
             known = self._shown.setdefault(line, _Shown(instance, finding))
-            gain = _strength(finding) - _strength(known.finding)
+            gain = finding.strength - known.finding.strength
             if gain > 0 or (gain == 0 and complexity_of(instance) < complexity_of(known.instance)):
                 self._shown[line] = _Shown(instance, finding)
 
     def _follow(self, line: Line, shown: _Shown) -> bool:
         """Dropping a right line may also undo a mistake, so the blame is worked out afresh."""
         self._suspected.add(line)
-        small, finding = self._shrunk(line, shown, _SMALL_SHARE)
+        small, finding = self._shrunk(line, shown, Budget(self._seconds / 10))
         reason = f"the model rejects {finding.text}, which is valid and better"
-        is_new = self._blame(small, finding.better, reason, [shown.instance, *self._instances])
+        is_new = self._blame(small, finding.witness, reason, shown.instance)
         if not self._failure:
             self._notes = (
                 [] if is_new else [f"No line can be named, but {reason}, on {_text(small)}"]
@@ -213,95 +225,110 @@ class Survey:
         self._failure = 1
         return is_new
 
-    def _shrunk(self, line: Line, shown: _Shown, share: float) -> _Shown:
+    def _shrunk(self, line: Line, shown: _Shown, budget: Budget) -> _Shown:
         def shows_it(instance: Problem) -> bool:
             nonlocal shown
-            found = self._ask(instance, _INSTANCE_SECONDS, roles, self._shown.keys() - {line})
+            only_draws = shown.finding.role == "needed" and size_of(instance) > self._most_listed
+            question = CheckedLines.roles, self._shown.keys() - {line}, only_draws
+            found = self._ask(instance, budget.within(_INSTANCE_SECONDS), *question)
             if is_alike := found.get(line, UNKNOWN).role == shown.finding.role:
                 shown = _Shown(instance, found[line])
             return is_alike
 
-        passes: list[Pass] = [lambda instance: instance.smaller([])]
+        def guided(instance: Problem) -> Iterator[Problem]:
+            return instance.smaller(
+                [] if shown.finding.witness is None else [shown.finding.witness]
+            )
+
+        passes: list[Pass] = [guided]
         if (neighbours := self._loop.source.neighbours) and not own_moves(shown.instance):
             passes = [partial(candidates, neighbours.schema, each) for each in PASSES]
-        Descent(shown.instance, shows_it, max(2.0, share * self._seconds)).run(passes)
+        Descent(shown.instance, shows_it, budget.remaining()).run(passes)
         return shown
 
-    def _implying(self) -> dict[Line, set[Line] | None]:
+    def _implying(self, budget: Budget) -> dict[Line, set[Line] | None]:
         """Those of several instances together. Large ones come first: on a tiny one, a line may
         have nothing to do. After one that takes too long, the next is far smaller."""
         found: dict[Line, set[Line] | None] = dict.fromkeys(self._lines("implied"))
-        seconds = max(_IMPLYING_SECONDS, _SHARE * self._seconds / max(1, len(found)))
-        for line in progress(list(found), len(found), "implications"):
-            left, deadline = (
-                sorted(self._tried[line], key=complexity_of),
-                time.monotonic() + seconds,
-            )
-            for _ in range(_MOST_IMPLYING):
-                if not left or time.monotonic() > deadline:
-                    break
-                answer = self._ask(
-                    left.pop(), _IMPLYING_SECONDS, implying, {line: found[line] or set()}
-                )
-                found |= answer
-                left = left if answer else left[: 2 * len(left) // 3]
+        for line, time_for_it in _stage(list(found), budget, "implications"):
+            left = sorted(self._tried[line].values(), key=complexity_of)
+            for _ in range(min(_MOST_IMPLYING, len(left))):
+                question = CheckedLines.implying, line, found[line] or set()
+                answer = self._ask(left[-1], share(time_for_it, 2), *question)
+                found[line] = answer if isinstance(answer, set) else found[line]
+                del left[max(1, len(left) - 1 if found[line] is answer else len(left) // 2) :]
         return found
 
-    def _effects(self, instances: list[Problem]) -> dict[Line, list[str]]:
-        if not (lines := self._lines("implied") + self._lines("prunes")):
-            return {}
-        seconds = max(3 * _INSTANCE_SECONDS, _SHARE * self._seconds) / max(1, len(instances))
-        measured = [
-            self._ask(each, seconds, efforts, lines)
-            for each in progress(instances, len(instances), "measuring")
-        ]
-        pairs = {
-            line: [(each[None], each[line]) for each in measured if line in each] for line in lines
-        }
-        return {line: [effect(each)] for line, each in pairs.items() if each}
+    def _moderate(self, budget: Budget) -> list[Problem]:
+        """The slowest of the checked instances that there will be time to measure."""
+        runs = _MEASURED * SEEDS * (1 + len(self._lines("implied", "prunes")))
+        most = budget.remaining() / (6 * runs)
+        return [instance for seconds, instance in self._timed if seconds < most][-_MEASURED:]
 
-    def _ask(
-        self, instance: Problem, seconds: float, function: Callable[..., Any], argument: Any
-    ) -> dict[Any, Any]:
-        """Nothing, if the model skips the instance or fails on it."""
-        arguments = (is_users_file, set(self._wrong), argument)
+    def _effects(
+        self, instances: list[Problem], lines: list[Line], budget: Budget
+    ) -> dict[Line, str]:
+        stage = _stage(instances, budget, "measuring")
+        measured = [self._ask(each, time_for_it, efforts, lines) for each, time_for_it in stage]
+        pairs = {n: [(each[None], each[n]) for each in measured if n in each] for n in lines}
+        return {line: f"\n{effect(each)}" for line, each in pairs.items() if each}
+
+    def _ask(self, instance: Problem, budget: Budget, *question: Any) -> Any:
+        """As `on_lines` answers; an empty dict if the model skips the instance or fails on it."""
+        if not (seconds := budget.remaining()):
+            return {}
+        limits, arguments = self._request.limits.within(seconds), (is_users_file, set(self._wrong))
         try:
             return execute(
-                Inspect(
-                    self._spec, instance, self._request.limits.within(seconds), function, arguments
-                )
+                Inspect(self._spec, instance, limits, on_lines, arguments + question)
             ).found
         except Unfinished as failure:
             self._trouble = f"{failure}."
             return {}
 
     def _evidence(self, line: Line, implied: dict[Line, set[Line] | None]) -> str:
-        (instance, finding), tried = self._shown[line], self._counted(len(self._tried[line]))
+        (instance, finding), tried = self._shown[line], self._tried[line].values()
         example = f"{finding.text}, on {_text(instance)}"
+        proved = f"{self._counted(len(tried))} of size up to {max(map(size_of, tried), default=0)}"
+        drawn = (
+            f"\nOn {self._drawn[line]} more, solutions were only drawn" if self._drawn[line] else ""
+        )
         return {
             "needed": f"without it, {example}",
-            "implied": f"on all of {tried}, {implication(line, implied)}",
-            "prunes": f"it changed no optimum on {tried}, but removes {example}",
+            "implied": f"on {proved}, {implication(line, implied)}{drawn}",
+            "prunes": f"it changed no optimum on {proved}, but removes {example}",
         }.get(finding.role, finding.text)
 
-    def _lines(self, role: str) -> list[Line]:
-        return [line for line, each in self._shown.items() if each.finding.role == role]
+    def _lines(self, *roles: str) -> list[Line]:
+        return [line for line, each in self._shown.items() if each.finding.role in roles]
 
     def _counted(self, number: int) -> str:
         return counted(number, noun_of(self._request.problem))
 
     def _never_ran(self) -> Iterator[Line]:
-        """Of the lines near the others, those that look as if they add constraints."""
+        """Of the lines near the others, those that would add to the model or hand it on. Its names
+        are taken from the lines that ran."""
         seen = [*self._shown, *self._wrong]
+        found = (_MODEL_NAME.findall(linecache.getline(*line)) for line in seen)
+        names = "|".join({"model", "formula", *(a or b for each in found for a, b in each[-1:])})
+        idle = {
+            f: n for c in self._loop.coverage() for f, n in c["lines_never_run_by_file"].items()
+        }
         for file in {file for file, _ in seen}:
-            near = context(file, [number for each, number in seen if each == file])
-            yield from ((file, n) for n in near if _ADDS.search(linecache.getline(file, n)))
+            for number in context(file, [number for each, number in seen if each == file]):
+                use = r"\b" if number in idle.get(Path(file).name, ()) else _ADDS
+                if re.search(
+                    rf"^[^#]*\b({names}){use}(?!.*weight=)", linecache.getline(file, number)
+                ):
+                    yield file, number
 
 
-def _strength(finding: Finding) -> int:
-    """An `unknown` with a reason of its own has shown that the line removes something."""
-    order = ["implied", "unknown", "prunes", "needed"]
-    return -1 if finding == UNKNOWN else order.index(finding.role)
+def _stage(
+    items: list[Any], budget: Budget, name: str = "shrinking"
+) -> Iterator[tuple[Any, Budget]]:
+    """Each item, with an equal share of the time that is left."""
+    for done, item in enumerate(progress(items, len(items), name)):
+        yield item, share(budget, len(items) - done)
 
 
 def _text(instance: Problem) -> str:

@@ -81,6 +81,7 @@ def blamed_groups(
     spec: Spec, instance: Problem, better: Any, others: Iterable[Problem], limits: Limits
 ) -> list[Group] | str:
     """Those that rule out a valid, better witness; or why none can be named."""
+    limits = limits.within(_SECONDS)
     try:
         found = execute(Inspect(spec, instance, limits, fixes, (better, is_users_file))).found
     except Unfinished as failure:

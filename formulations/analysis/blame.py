@@ -14,7 +14,7 @@ from typing import Any, Literal
 
 from formulations.analysis.calls import CallTracer
 from formulations.analysis.encoding import Encoding, attempted
-from formulations.analysis.traced import Group, TracedModel, Tracer
+from formulations.analysis.traced import Group, TracedModel, Tracer, share
 from formulations.engines.formulation import Formulation
 from formulations.engines.interface import Response
 from problems import Budget, Problem
@@ -25,6 +25,7 @@ Fix = frozenset[Group]
 NoFix = Literal["objective", "time", "none"]
 _SECONDS, _COMPARING_SECONDS = 6.0, 1.0
 _ROUNDS = (2, 12)  # of drawing solutions: at first, and if that finds no fix
+_PARTS = 5  # of the time that is left, of which one step gets one
 _DRAWS = 3  # in a round
 
 
@@ -44,10 +45,10 @@ class CheckedModel:
         with kind(method, is_followed, method.new_model(), note) as tracer:
             self.decode = method.fill(seen, tracer.model)
         self.traced = tracer.traced().given(sense=sense_of(instance) if instance.optimises else 0)
-        self._instance = instance
+        self.instance = instance
 
     def cost(self, witness: Any) -> int:
-        return sense_of(self._instance) * objective_of(self._instance, witness)
+        return sense_of(self.instance) * objective_of(self.instance, witness)
 
     def checked_cost(self, response: Response) -> int | None:
         """None unless it holds a valid solution."""
@@ -67,10 +68,10 @@ def fixes(
     checked = CheckedModel(method, instance, follows)
     search = _Search(checked, checked.cost(witness), budget.within(_SECONDS))
     encoding = Encoding(checked.traced, checked.decode, instance)
-    if (encoded := encoding.of(witness, _share(search.budget))) and encoded.is_only:
-        if search.finds_one(checked.traced.given(fixed=encoded.values)):
+    if (encoded := encoding.of(witness, share(search.budget, _PARTS))) and encoded.is_only:
+        if search.finds_one(encoded.held(checked.traced)):
             return "objective"
-        search.known.append(search.at_cost.given(fixed=encoded.values))
+        search.known.append(encoded.held(search.at_cost))
     for rounds in _ROUNDS:
         if found := search.smallest(rounds):
             return found
@@ -95,7 +96,7 @@ def sufficient(
             continue
         checked = CheckedModel(method, other, follows)
         whole = checked.traced.given(optimises=True)
-        optima = {fix: whole.without(fix).solve(_share(budget)) for fix in found}
+        optima = {fix: whole.without(fix).solve(share(budget, _PARTS)) for fix in found}
         if costs := [c for c in map(checked.checked_cost, optima.values()) if c is not None]:
             found = [fix for fix in found if not _misses(optima[fix], min(costs))] or found
     return found
@@ -129,19 +130,23 @@ class _Search:
             return False
         if model.query.optimises and cost != (response.value or 0):
             return False  # a line that ties the objective to the solution is gone
-        if not model.query.fixed:
+        if not (model.query.fixed or model.query.ordered):
             fixed = dict(response.solver.read)
             self.known.append(self.at_cost.given(fixed=fixed, cost_range=(cost, cost)))
         return True
 
     def _solve(self, model: TracedModel) -> Response:
-        return Response("unknown") if self.budget.expired() else model.solve(_share(self.budget))
+        return (
+            Response("unknown")
+            if self.budget.expired()
+            else model.solve(share(self.budget, _PARTS))
+        )
 
     def _core(self, fix: Fix) -> list[Group]:
         """Groups of which one more must go: they rule out all that is as good, or a known one."""
         for model in (each.without(fix) for each in (self._within_cost, *self.known)):
             if not self._solve(model).is_solved and not self.budget.expired():
-                return model.core(self.budget.within(self.budget.remaining() / 3))
+                return model.core(share(self.budget, 3))
         return []
 
     def _admits_known(self, fix: Fix) -> bool:
@@ -155,18 +160,14 @@ class _Search:
         if not (first := self._solve(self.at_cost.without(fix))).is_solved:
             return False
         self._checked.checked_cost(first)  # to see which variables the decoder reads
-        singles, share = self.at_cost.split(), _share(self.budget)
+        singles, part = self.at_cost.split(), share(self.budget, _PARTS)
         members = [each for each in singles.groups if each._replace(member=None) in fix]
         for _ in range(rounds):
             self._rng.shuffle(members)
-            nearly_whole = singles.without(singles.correction(members, share))
+            nearly_whole = singles.without(singles.correction(members, part))
             for _ in range(_DRAWS):
-                costs = {index: self._rng.randint(-9, 9) for index in first.solver.read}
-                if not share.expired() and self.finds_one(nearly_whole.given(costs=costs)):
+                if not part.expired() and self.finds_one(
+                    nearly_whole.drawn(first.solver.read, self._rng)
+                ):
                     return True
         return False
-
-
-def _share(budget: Budget) -> Budget:
-    """For one step, so that a hard one does not take all the time."""
-    return budget.within(budget.remaining() / 5)

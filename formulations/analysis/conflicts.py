@@ -3,17 +3,17 @@
 import ast
 import linecache
 from collections.abc import Callable
-from dataclasses import replace
-from functools import cache
+from contextlib import closing
+from functools import cache, partial
 from types import FrameType
 from typing import Any, NamedTuple
 
 from formulations.analysis.blame import CheckedModel
 from formulations.analysis.encoding import Encoding, attempted
-from formulations.analysis.traced import Group, TracedModel
+from formulations.analysis.traced import Group, TracedModel, share
 from formulations.engines.cpsat.session import Session
 from formulations.engines.formulation import Formulation
-from problems import Budget, Problem
+from problems import Budget, LimitReached, Problem, Skip
 
 _LONGEST_TEXT = 200
 
@@ -40,24 +40,54 @@ def acceptance(
     follows: Callable[[str], bool],
 ) -> Acceptance:
     checked = CheckedModel(method, instance, follows, loop_values)
-    whole, budget = checked.traced, budget.within(0.8 * budget.remaining())
-    encoding = Encoding(whole, checked.decode, instance)
-    encoded = encoding.of(witness, budget.within(budget.remaining() / 2))
-    held = whole.given(fixed=encoded.values) if encoded else whole
-    response = held.solve(budget.within(budget.remaining() / 2))
-    if response.status == "unknown":
+    whole, budget = checked.traced.confirming(), share(budget, 1.25)
+    encoding = Encoding(checked.traced, checked.decode, instance)
+    encoded = encoding.of(witness, share(budget, 2))
+    held = encoded.held(whole) if encoded else whole
+    if (response := held.solve(share(budget, 2))).status == "unknown":
         return Acceptance(None, remark="the time was too short")
-    if response.status == "infeasible":
-        if encoded is None or encoded.is_only:
-            return refusal(held, budget)
-        if whole.solve(budget.within(budget.remaining() / 2)).status == "infeasible":
-            return refusal(whole, budget)
-        remark = "it may have several encodings, and the one that was tried is rejected"
-        return refusal(held, budget)._replace(accepts=None, remark=remark)
-    decoded = attempted(lambda: checked.decode(response.solver))
-    if (encoded and encoded.is_only) or encoding.is_same(decoded, witness):
+    if not response.is_solved and (encoded is None or encoded.is_only):
+        return refusal(held, budget)
+    is_wanted = partial(encoding.is_same, witness)
+    if response.is_solved and (
+        (encoded and encoded.is_only and encoded.values)
+        or is_wanted(attempted(lambda: checked.decode(response.solver)))
+    ):
         return Acceptance(True)
-    return Acceptance(None, remark="no values of the variables were found that decode to it")
+    cost = attempted(lambda: checked.cost(witness)) if instance.optimises else None
+    for costs in dict.fromkeys([None if cost is None else (cost, cost), None]):
+        is_listed = _is_listed(checked, costs, is_wanted, share(budget, 3))
+        if is_listed is not False:
+            break
+    if is_listed:
+        return Acceptance(True)
+    if response.is_solved:  # the decoder may give this solution in another form
+        none = "no solution was found that" if is_listed is None else "none of its solutions"
+        return Acceptance(None, remark=f"{none} decodes to it, as it is written")
+    if is_listed is False:
+        return refusal(held, budget)._replace(
+            remark="none of its encodings is a solution, and this rules out one"
+        )
+    remark = "it may have several encodings, and the one that was tried is rejected"
+    return refusal(held, budget)._replace(accepts=None, remark=remark)
+
+
+def _is_listed(
+    checked: CheckedModel, costs: Any, is_wanted: Callable[[Any], bool], budget: Budget
+) -> bool | None:
+    """Whether one of the model's witnesses in a range of costs is; None if they are too many."""
+
+    def emit(witness: Any) -> None:
+        if is_wanted(witness):
+            raise StopIteration
+
+    engine, query = checked.traced.engine, checked.traced.given(cost_range=costs).query
+    try:
+        with closing(engine.load(engine.changed(checked.traced.model, query), 0, budget)) as search:
+            search.list_optima(checked.decode, emit)
+    except (StopIteration, LimitReached, Skip) as stop:
+        return isinstance(stop, StopIteration) or None
+    return False
 
 
 def refusal(model: TracedModel, budget: Budget) -> Acceptance:
@@ -82,25 +112,19 @@ def _members(model: TracedModel, budget: Budget) -> list[Group]:
 
     # The rest of the work is on a small model. Its notes are the indices in the whole one.
     indexed = {group: {index: index for index in each} for group, each in model.groups.items()}
-    part = Part.of(replace(model, groups=indexed))
-    rows, domains = _assumed_core(model, budget), model.query.domains
-    read = sorted(set().union(*map(part.reads, rows), model.query.fixed))
-    small = part.remainder(rows, read, [])
-    fixed = {small.index_of[index]: value for index, value in model.query.fixed.items()}
-    wider = {small.index_of[index]: domains[index] for index in read if index in domains}
-    traced = small.traced.given(fixed=fixed, domains=wider)
+    changed = TracedModel(model.engine, model.engine.changed(model.model, model.query), indexed)
+    part, rows = Part.of(changed), _assumed_core(changed.model, budget)
+    traced = part.remainder(rows, sorted(set().union(*map(part.reads, rows))), []).traced
     if traced.solve(budget).status != "infeasible":  # it rests on an interval that is absent
         return model.only(model.core(budget)).split().core(budget)
     singles = traced.only(traced.core(budget)).split()
     return [g._replace(member=i) for g in singles.core(budget) for i in singles.groups[g].values()]
 
 
-def _assumed_core(model: TracedModel, budget: Budget) -> list[int]:
+def _assumed_core(model: Any, budget: Budget) -> list[int]:
     """Constraints that suffice, from one solve in which each is enforced by an assumption."""
-    copy, rows, assumed = model.engine.changed(model.model, model.query), [], {}
-    constraints = copy.proto.constraints
-    for row in sorted(set(range(model.engine.constraints(model.model))) - {*model.query.dropped}):
-        each = constraints[row]
+    copy, rows, assumed = model.clone(), [], {}
+    for row, each in enumerate(copy.proto.constraints):
         if each.has_linear() or each.has_bool_or() or each.has_bool_and():
             literal = copy.new_bool_var("").index
             each.enforcement_literal.append(literal)
@@ -108,10 +132,9 @@ def _assumed_core(model: TracedModel, budget: Budget) -> list[int]:
         else:  # not every kind takes an enforcement literal
             rows.append(row)
     copy.proto.assumptions.extend(list(assumed))
-    session = Session(budget.within(budget.remaining() / 2), {"cp_model_presolve": False}, {})
-    if (
-        response := session.solve(copy, cp_model_probing_level=0, symmetry_level=0)
-    ).status != "infeasible":
+    session = Session(share(budget, 2), {"cp_model_presolve": False}, {})
+    response = session.solve(copy, cp_model_probing_level=0, symmetry_level=0)
+    if response.status != "infeasible":
         return [*rows, *assumed.values()]
     return rows + [assumed[i] for i in response.solver.sufficient_assumptions_for_infeasibility()]
 

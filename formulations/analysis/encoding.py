@@ -9,14 +9,14 @@ import signal
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
-from itertools import islice, takewhile
+from itertools import count, islice, takewhile
 from random import Random
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
-from formulations.analysis.features import VIEWS, Features, View
-from formulations.analysis.traced import Group, TracedModel
+from formulations.analysis.features import VIEWS, Features, View, positions
+from formulations.analysis.traced import Group, TracedModel, share
 from formulations.engines.interface import Decoder, Solution
 from problems import Budget, Problem
 from problems.hooks import objective_of, parts_of
@@ -50,6 +50,10 @@ def attempted(call: Callable[[], T], seconds: float = _PATIENCE) -> T | None:
 class Encoded(NamedTuple):
     values: dict[int, int]  # they may lie outside the domains
     is_only: bool  # in every example from the model itself, the witness fixed these variables
+    order: Sequence[tuple[int, int, bool]] = ()  # in place of values, if the decoder only sorts
+
+    def held(self, model: TracedModel) -> TracedModel:
+        return model.given(fixed=self.values, ordered=self.order)
 
 
 class _Example(NamedTuple):
@@ -74,6 +78,8 @@ class Encoding:
 
     def of(self, witness: Any, budget: Budget | None = None) -> Encoded | None:
         """With a budget, solutions are drawn as examples if the first ones do not settle it."""
+        if budget and (order := self._order(witness, budget)):
+            return Encoded({}, True, order)
         found = self._confirmed(witness, self._raised, self._fits)
         if budget is None or (found and found.is_only):
             return found
@@ -85,6 +91,34 @@ class Encoding:
             if budget.expired() or (found and found.is_only):
                 break
         return found or self._repaired(witness, examples, budget)
+
+    def _order(self, witness: Any, budget: Budget) -> list[tuple[int, int, bool]]:
+        """If the decoder only compares values, as in sorting by start time: each variable with the
+        next one that it must not pass, and whether it must not even equal that one."""
+        variables, rng, examples = list(self.lowest), Random(0), []
+        ranges = (self._traced.engine.domain(self._traced.model, i) for i in variables)
+        if len(variables) < 2 or any(high - low <= 1 for low, high in ranges):
+            return []
+
+        def gives(wanted: Any, values: Mapping[int, int]) -> bool:
+            return self.is_same(self._decoded(values).witness, wanted)
+
+        for _ in takewhile(lambda _: not budget.expired(), range(_BATCHES[-1])):
+            ranks = dict(zip(rng.sample(variables, len(variables)), count()))
+            examples.append(self._decoded({i: 1000 * rank for i, rank in ranks.items()}))
+            if not gives(examples[-1].witness, ranks):
+                return []
+        fitted = _Fit(positions, examples).values(attempted(partial(positions, witness)) or {})
+        ranked = sorted(variables, key=lambda index: fitted.get(index, 0))
+        place, order = dict(zip(ranked, count(0, 2))), []
+        for rank, a in enumerate(ranked if gives(witness, place) else ()):
+            barriers = (
+                b for b in ranked[rank + 1 :] if not gives(witness, place | {a: place[b] + 1})
+            )
+            order += [
+                (a, b, not gives(witness, place | {a: place[b]})) for b in islice(barriers, 1)
+            ]
+        return order
 
     def _repaired(
         self, witness: Any, examples: Sequence[_Example], budget: Budget
@@ -176,7 +210,7 @@ class Encoding:
             costs |= {i: 30 if value else -30 for i, value in usual.items() if rng.random() < 0.5}
             is_fruitful = False
             model = self._traced.without(gone).given(costs=costs)
-            if (response := model.solve(budget.within(budget.remaining() / 10))).is_solved:
+            if (response := model.solve(share(budget, 10))).is_solved:
                 values, witness, *_ = self._read(response.solver)
                 for index in values:
                     seen.setdefault(index, Counter())

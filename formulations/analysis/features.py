@@ -31,6 +31,11 @@ def groups(witness: Any) -> Features:
     return {**numbers, **Counter(found)}
 
 
+def positions(witness: Any) -> Features:
+    """Where each member stands in its sequence."""
+    return {(path[:-1], identity(atom)): int(path[-1]) for path, atom in leaves(witness)}
+
+
 def paths(witness: Any) -> Features:
     """Who follows whom. None stands at both ends, as a depot would."""
     return _steps([pair for each in _sequences(witness) for pair in pairwise([None, *each, None])])

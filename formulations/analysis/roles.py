@@ -1,214 +1,139 @@
-"""What each line does on one instance: what the model admits without it, and the checker's word."""
+"""What each line does on one instance: what it removes, and the checker's word on that."""
 
-from collections.abc import Callable, Collection, Iterator, Mapping
+from collections.abc import Callable, Collection
 from contextlib import suppress
-from dataclasses import replace
 from functools import partial
-from random import Random
+from itertools import islice
 from typing import Any, Literal, NamedTuple
 
 from formulations.analysis.blame import CheckedModel
 from formulations.analysis.encoding import attempted
+from formulations.analysis.lines import Lines, Solved
 from formulations.analysis.loosening import is_deformed
-from formulations.analysis.traced import Line, TracedModel, minimal
+from formulations.analysis.traced import Line, TracedModel, share
 from formulations.engines.formulation import Formulation
-from formulations.engines.interface import Response
 from problems import Budget, InvalidWitness, LimitReached, Problem
 from problems.errors import brief
 from problems.hooks import sense_of
 
 Role = Literal["needed", "implied", "prunes", "wrong", "unknown"]
-_DRAWS = 6
+_MOST_JUDGED = 8  # of the solutions that one line removes
 _LONGEST_WITNESS = 120
 
 
 class Finding(NamedTuple):
     role: Role
     text: str = ""
-    better: Any = None  # if `wrong`: a valid witness that beats the model's answer
+    witness: Any = None  # that shows it
+
+    @property
+    def strength(self) -> int:
+        """An `unknown` with a reason of its own has shown that the line removes something."""
+        order = ["implied", "unknown", "prunes", "needed", "wrong"]
+        return -1 if self.text == UNKNOWN.text else order.index(self.role)
 
 
-Judge = Callable[[TracedModel, Line, Budget], Finding]
 UNKNOWN = Finding("unknown", "the time was too short")
+WITH_HELPERS = Finding("implied", "in a model with variables that the decoder does not read")
 
 
-class Lines:
-    """A model of an instance. Lines that are `wrong` are left out, unless they are needed too."""
+class CheckedLines(Lines):
+    def __init__(self, model: TracedModel, checked: CheckedModel) -> None:
+        super().__init__(model, checked.decode)
+        self.checked = checked
 
-    def __init__(
-        self,
-        method: Formulation,
-        instance: Problem,
-        budget: Budget,
-        follows: Callable[[str], bool],
-        wrong: Collection[Line],
-    ) -> None:
-        self._checked, self._instance = CheckedModel(method, instance, follows), instance
-        self._rng, self.model = Random(budget.seed), self._checked.traced
-        for line in sorted(self.model.lines().keys() & set(wrong)):
-            if self.role(self.model, line, share(budget, 4)).role != "needed":
-                self.model = self.model.without_lines([line])
+    def roles(
+        self, budget: Budget, skipped: Collection[Line], only_draws: bool = False
+    ) -> dict[Line, Finding]:
+        lines = [line for line in self.model.lines() if line not in skipped]
+        return each_role(self._drawn_role if only_draws else self.role, lines, budget)
 
-    def role(
-        self, model: TracedModel, line: Line, budget: Budget, is_hasty: bool = False
-    ) -> Finding:
-        """If `is_hasty`, it only tells whether the line is implied."""
-        found = Finding("implied")
-        for is_optimum, response in self._solutions(model, line, budget):
-            if response.status == "infeasible":
-                break
-            if not response.is_solved:
-                return UNKNOWN if found.role == "implied" else found
-            witness = attempted(partial(self._checked.decode, response.solver))
-            if (
-                found.role == "prunes"
-                and attempted(partial(self._checked.cost, witness)) is not None
-            ):
-                continue
-            held = model.given(fixed=dict(response.solver.read), optimises=is_optimum).solve(budget)
-            is_cheaper = is_optimum and held.status == "optimal" and held.value != response.value
-            if held.status == "unknown":
-                return UNKNOWN if found.role == "implied" else found
-            if held.status == "infeasible" or is_cheaper:
-                if is_hasty:
-                    return Finding("needed")
-                found = self._judged(model, witness, response.value if is_optimum else None, budget)
-                if found.role != "prunes":
+    def role(self, line: Line, budget: Budget) -> Finding:
+        found = UNKNOWN
+        with suppress(LimitReached):
+            for each in islice(self.removed(line, budget), _MOST_JUDGED):
+                judged = self._flaw(each) or self._loss(each.witness, budget)
+                found = max(found, judged, key=lambda finding: finding.strength)
+                if found.role in ("needed", "wrong"):
                     break
+            if found is UNKNOWN:
+                has_helpers = len(self.read) < self.model.engine.size(self.model.model).variables
+                return WITH_HELPERS if has_helpers else Finding("implied")
         return found
 
-    def _solutions(
-        self, model: TracedModel, line: Line, budget: Budget
-    ) -> Iterator[tuple[bool, Response]]:
-        """The optimum without the line; then others, which break it."""
-        broken = breaking(model, line, budget) or model.without_lines([line])
-        if (first := broken.solve(budget)).is_solved:
-            yield True, model.without_lines([line]).given(optimises=True).solve(budget)
-        yield False, first
-        for _ in range(_DRAWS):
-            bias = self._rng.choice([-6, 0, 6])
-            costs = {index: self._rng.randint(-9, 9) + bias for index in first.solver.read}
-            if (response := broken.given(costs=costs).solve(budget)).is_solved or budget.expired():
-                yield False, response
+    def _drawn_role(self, line: Line, budget: Budget) -> Finding:
+        """For an instance that is too large for proofs. Other lines may imply a needed one on all
+        small instances, while on a large one most solutions without it are invalid."""
+        with suppress(LimitReached):
+            for each in self.drawn(self.model.without_lines([line]), budget):
+                if (flaw := self._flaw(each)) and not self.has(each, budget):
+                    return flaw
+        return UNKNOWN
 
-    def _judged(
-        self, model: TracedModel, witness: Any, value: int | None, budget: Budget
-    ) -> Finding:
-        """Of a witness that only the line keeps out. `value` is its cost without the line."""
-        shown, sense = brief(witness, _LONGEST_WITNESS), sense_of(self._instance)
+    def _flaw(self, solution: Solved) -> Finding | None:
+        witness, _, value = solution
+        shown, sense = brief(witness, _LONGEST_WITNESS), sense_of(self.checked.instance)
         if witness is None:
-            return Finding("needed", "it admits a solution that the decoder cannot read")
-        if isinstance(cost := attempted(partial(self._cost, witness)), str) or cost is None:
-            return Finding("needed", f"it admits {shown}: {cost or 'the checker fails on that'}")
-        if value is not None and value < cost:
-            return Finding("needed", f"it values {shown} at {sense * value}, not {sense * cost}")
-        best = model.given(optimises=True).solve(budget)
-        own = attempted(lambda: self._checked.decode(best.solver)) if best.is_solved else None
-        if is_deformed(witness, own, self._instance):
+            text = "it admits a solution that the decoder cannot read"
+        elif isinstance(cost := attempted(partial(self._cost, witness)), str) or cost is None:
+            text = f"it admits {shown}: {cost or 'the checker fails on that'}"
+        elif value is not None and value < cost:
+            text = f"it values {shown} at {sense * value}, not {sense * cost}"
+        else:
+            return None
+        return Finding("needed", text, witness)
+
+    def _loss(self, witness: Any, budget: Budget) -> Finding:
+        """Of a valid witness that only one line keeps out."""
+        shown, cost = brief(witness, _LONGEST_WITNESS), self.checked.cost(witness)
+        if self._is_deformed(witness, budget):
             return Finding("unknown", f"the checker accepts {shown}, which may not be well formed")
+        best = self.model.confirming().given(optimises=True).solve(budget)
         if best.status == "infeasible" or (best.bound is not None and cost < best.bound):
             return Finding("wrong", shown, witness)
-        return Finding("prunes", shown) if best.status == "optimal" else UNKNOWN
+        if best.status != "optimal":
+            raise LimitReached
+        return Finding("prunes", shown, witness)
+
+    def _is_deformed(self, witness: Any, budget: Budget) -> bool:
+        """Beside each of the model's own solutions that can be listed."""
+        own = None
+        with suppress(LimitReached):
+            for own, *_ in self.listed(self.model, budget):
+                if not is_deformed(witness, own, self.checked.instance):
+                    break
+        return is_deformed(witness, own, self.checked.instance)
 
     def _cost(self, witness: Any) -> int | str:
         try:
-            return self._checked.cost(witness)
+            return self.checked.cost(witness)
         except InvalidWitness as objection:
             return str(objection)
 
 
-def roles(
+def on_lines(
     method: Formulation,
     instance: Problem,
     budget: Budget,
     follows: Callable[[str], bool],
     wrong: Collection[Line],
-    skipped: Collection[Line],
-) -> dict[Line, Finding]:
-    lines = Lines(method, instance, budget, follows, wrong)
-    asked = [line for line in lines.model.lines() if line not in wrong and line not in skipped]
-    return each_role(lines.model, lines.role, asked, budget)
+    function: Callable[..., Any],
+    *arguments: Any,
+) -> Any:
+    """`function(lines, budget, *arguments)`. The `wrong` lines are left out, unless needed too."""
+    checked = CheckedModel(method, instance, follows)
+    lines = CheckedLines(checked.traced, checked)
+    for line in sorted(lines.model.lines().keys() & set(wrong)):
+        if lines.role(line, share(budget, 2)).role != "needed":
+            lines = CheckedLines(lines.model.without_lines([line]), checked)
+    return function(lines, budget, *arguments)
 
 
 def each_role(
-    model: TracedModel, judge: Judge, lines: list[Line], budget: Budget
+    role: Callable[[Line, Budget], Finding], lines: list[Line], budget: Budget
 ) -> dict[Line, Finding]:
+    """Most are quick, so each may take three times its part."""
+    parts = ((line, max(1.1, (len(lines) - done) / 3)) for done, line in enumerate(lines))
     return {
-        line: UNKNOWN if budget.expired() else judge(model, line, share(budget, len(lines) - done))
-        for done, line in enumerate(lines)
+        line: UNKNOWN if budget.expired() else role(line, share(budget, n)) for line, n in parts
     }
-
-
-def implying(
-    method: Formulation,
-    instance: Problem,
-    budget: Budget,
-    follows: Callable[[str], bool],
-    wrong: Collection[Line],
-    known: Mapping[Line, set[Line]],
-) -> dict[Line, set[Line]]:
-    lines = Lines(method, instance, budget, follows, wrong)
-    return each_implying(lines.model, partial(lines.role, is_hasty=True), known, budget)
-
-
-def each_implying(
-    model: TracedModel, judge: Judge, known: Mapping[Line, set[Line]], budget: Budget
-) -> dict[Line, set[Line]]:
-    """For each implied line, the `known` lines that imply it, and those that this model adds:
-    all without which it is not implied, and then as few more as will do. It leaves out the
-    lines for which the time is too short."""
-
-    def role(line: Line, gone: Collection[Line]) -> Role:
-        return (
-            "unknown" if budget.expired() else judge(model.without_lines(gone), line, budget).role
-        )
-
-    def implied_by(line: Line) -> set[Line]:
-        others = model.lines().keys() - known[line] - {line}
-        vital = {each for each in others if role(line, [each]) not in ("implied", "unknown")}
-        more = minimal(
-            sorted(others - vital),
-            lambda kept, _: role(line, others - vital - {*kept}) == "implied",
-            budget,
-        )
-        return known[line] | vital | set(more)
-
-    found = ((line, implied_by(line)) for line in known if line in model.lines())
-    return {line: others for line, others in found if not budget.expired()}
-
-
-def breaking(model: TracedModel, line: Line, budget: Budget) -> TracedModel | None:
-    """The model with the line negated, or None if that takes too long.
-
-    A circuit may only seem to be broken."""
-    loose, groups = model.without_lines([line]), model.lines()[line]
-    rows = [i for group in groups if group.kind == "constraint" for i in model.groups[group]]
-    ranges = {i for group in groups if group.kind != "constraint" for i in model.groups[group]}
-    if model.engine.side != "cpsat":
-        return loose.given(broken=rows, outside=sorted(ranges))
-    from ortools.sat.python.cp_model import Domain
-
-    from formulations.analysis.difference.logic import Logic
-    from formulations.analysis.difference.terms import Terms
-
-    proto, copy = model.model.proto, model.engine.changed(model.model, loose.query)
-    values = {i: copy.get_int_var_from_proto_index(i) for i in range(len(proto.variables))}
-    if any(proto.constraints[row].has_interval() for row in rows):  # which are now absent
-        rows += [
-            row
-            for row, each in enumerate(proto.constraints)
-            if each.has_no_overlap() or each.has_no_overlap_2d() or each.has_cumulative()
-        ]
-    with suppress(LimitReached):
-        truths = list(map(Logic(terms := Terms(copy, budget), proto, values).holds, rows))
-        for index in sorted(ranges):
-            domain = Domain.from_flat_intervals(list(proto.variables[index].domain))
-            truths.append(terms.within(values[index], domain))
-        copy.add(sum(truths) < len(truths))
-        return replace(loose, model=copy)
-    return None
-
-
-def share(budget: Budget, left: int) -> Budget:
-    """For one of so many questions, of which most are quick."""
-    return budget.within(min(3 / left, 0.9) * budget.remaining())

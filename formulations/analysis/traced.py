@@ -7,6 +7,7 @@ import sys
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass, field, replace
+from random import Random
 from types import FrameType
 from typing import Any, Literal, NamedTuple, Self, TypeVar
 
@@ -22,7 +23,6 @@ Members = dict[int, Any]  # by the index of a constraint or a variable: what was
 Line = tuple[str, int]  # a file, and a number
 Stack = tuple[Line, ...]  # the innermost first
 _WIDENING = 10**6  # how far a bound moves when it is dropped
-_QUERY_SHARE = 0.125  # of the time left, so that one hard question does not take it all
 
 
 class Group(NamedTuple):
@@ -95,6 +95,18 @@ class TracedModel:
         except InvalidModel:  # a widened variable serves as a literal, or a sum would overflow
             return Response("unknown")
 
+    def drawn(self, variables: Iterable[int], rng: Random, bias: int = 0) -> Self:
+        """With a random objective. A `bias` above 0 leans towards few choices."""
+        return self.given(costs={index: rng.randint(-9, 9) + bias for index in variables})
+
+    def confirming(self) -> Self:
+        """Its solves make each of CP-SAT's proofs twice."""
+        if self.engine.side != "cpsat":
+            return self
+        from formulations.analysis.difference.confirming import CONFIRMING
+
+        return replace(self, engine=CONFIRMING)
+
     def core(self, budget: Budget) -> list[Group]:
         """Groups that leave an infeasible model so. Given time, none of them can be spared."""
         return minimal(
@@ -110,6 +122,11 @@ class TracedModel:
         )
 
 
+def share(budget: Budget, parts: float) -> Budget:
+    """One of so many equal parts of the time that is left, so that a hard step leaves some."""
+    return budget.within(budget.remaining() / parts)
+
+
 def minimal(
     groups: list[T], suffices: Callable[[list[T], Budget], bool], budget: Budget
 ) -> list[T]:
@@ -119,7 +136,7 @@ def minimal(
         start = 0
         while start < len(groups) and not budget.expired():
             rest = groups[:start] + groups[start + run :]
-            if suffices(rest, budget.within(_QUERY_SHARE * budget.remaining())):
+            if suffices(rest, share(budget, 8)):
                 groups = rest
             else:
                 start += run

@@ -4,18 +4,40 @@ import json
 import linecache
 import random
 from dataclasses import dataclass
-from itertools import combinations, product
+from itertools import combinations, islice, product
 
 import cpmpy as cp
 import pytest
 
+from compare.display.terminal import progress
+from compare.explanations import survey
 from compare.explanations.effects import effect
 from compare.methods.plugins.user_code import is_users_file
 from formulations.analysis.effects import Effort
-from formulations.analysis.roles import roles
-from solvetwice import Budget, InvalidWitness, Problem, cpmpy_model, cpsat, explain, maxsat, mip
+from formulations.analysis.roles import CheckedLines, on_lines
+from formulations.analysis.scripts import script_lines
+from problems.hooks import size_of
+from solvetwice import (
+    Budget,
+    Cut,
+    InvalidWitness,
+    Problem,
+    cpmpy_model,
+    cpsat,
+    explain,
+    maxsat,
+    mip,
+)
+from tests.formulations.test_difference import (
+    ENGINE,
+    CallTracer,
+    new_model,
+    optional_boxes,
+    six_variables,
+)
 
 ITEMS = range(1, 5)
+SUBSETS = [each for size in range(5) for each in combinations(ITEMS, size)]
 
 
 @dataclass(frozen=True)
@@ -78,9 +100,8 @@ def choice(seed):
 
 def true_roles(instance, line):
     """By enumeration. A line may be both needed and wrong."""
-    subsets = [each for size in range(5) for each in combinations(ITEMS, size)]
     others = [c for i, each in enumerate(instance.lines) if i != line for c in each]
-    loose = [each for each in subsets if holds(others, each)]
+    loose = [each for each in SUBSETS if holds(others, each)]
     kept = [each for each in loose if holds(instance.lines[line], each)]
     valid = [each for each in loose if each not in kept and holds(instance.rules_, each)]
     found = {"needed"} if len(valid) + len(kept) < len(loose) else set()
@@ -89,20 +110,78 @@ def true_roles(instance, line):
     return found or {"prunes" if valid else "implied"}
 
 
+def with_helpers(choice: Choice, model):
+    """Each line has variables of its own, which stand for its clauses."""
+    x = {i: model.new_bool_var("") for i in ITEMS}
+    literal = x | {-i: 1 - x[i] for i in ITEMS}
+    sums = [[sum(literal[i] for i in c) for c in line] for line in choice.lines]
+    first, second, third = ([(s, model.new_bool_var("")) for s in each] for each in sums)
+    [(model.add(each >= met), model.add(met >= 1)) for each, met in first]
+    [(model.add(each >= met), model.add(met >= 1)) for each, met in second]
+    [(model.add(each >= met), model.add(met >= 1)) for each, met in third]
+    model.minimize(sum(choice.costs[i - 1] * x[i] for i in ITEMS))
+    return lambda solver: [i for i in ITEMS if solver.value(x[i])]
+
+
+def roles(method, instance):
+    return on_lines(
+        method, instance, Budget(60), is_users_file, (), CheckedLines.roles, ()
+    ).values()
+
+
 ENGINES = {"cpsat": cpsat(linear), "mip": mip(linear), "maxsat": clauses, "cpmpy": anywhere}
+ENGINES |= {"cpsat, helpers": cpsat(with_helpers), "mip, helpers": mip(with_helpers)}
 
 
 @pytest.mark.parametrize("engine", ENGINES)
 def test_roles_agree_with_full_enumeration(engine):
     seen = set()
-    for instance in map(choice, range(12)):
-        found = roles(ENGINES[engine], instance, Budget(60), is_users_file, (), ())
-        for line, finding in enumerate(found.values()):
-            if "well formed" in finding.text:  # by chance, the optimum is as long as a field
-                continue
-            assert finding.role in true_roles(instance, line), (instance, line)
+    for instance in map(choice, range(6 if "helpers" in engine else 12)):
+        for line, finding in enumerate(roles(ENGINES[engine], instance)):
+            truth = true_roles(instance, line)
+            if finding.role == "unknown":  # by chance, all its solutions are as long as a field
+                clauses = [clause for each in instance.lines for clause in each]
+                lengths = {len(each) for each in SUBSETS if holds(clauses, each)}
+                assert lengths in ({3}, {4}) and truth != {"implied"}, (instance, line)
+            else:
+                assert finding.role in truth, (instance, line)
             seen.add(finding.role)
-    assert seen == {"needed", "implied", "prunes", "wrong"}
+    assert seen >= {"needed", "implied"} | (set() if "helpers" in engine else {"prunes", "wrong"})
+
+
+def test_a_line_with_helpers_is_implied_only_if_every_solution_says_so():
+    @dataclass(frozen=True)
+    class Needle(Problem):
+        items: int
+
+        def check(self, chosen):
+            if chosen == {0, 2}:
+                raise InvalidWitness("the needle")
+            return len(chosen)
+
+    @cpsat
+    def model(needle, model):
+        x, h = [model.new_bool_var("") for _ in range(needle.items)], model.new_bool_var("")
+        model.add_bool_and(h), model.add_bool_or(~h, ~x[0], x[1], ~x[2], *x[3:])
+        model.add(model.new_bool_var("") >= x[0])
+        model.minimize(sum(x))
+        return lambda solver: {i for i, each in enumerate(x) if solver.value(each)}
+
+    assert [each.role for each in roles(model, Needle(4))] == ["needed", "implied"]
+    assert "implied" not in {each.role for each in roles(model, Needle(12))}
+
+
+def test_a_false_proof_of_cp_sat_implies_nothing():
+    def build():
+        x, b = six_variables(model := new_model())
+        weights, optimum = optional_boxes(model, x, b)
+        model.add(sum(w * each for w, each in zip(weights, [*x, *b], strict=True)) > optimum)
+        return model
+
+    with CallTracer(ENGINE, lambda file: file == __file__) as tracer:
+        tracer.model = build()
+    *_, last = script_lines(tracer.traced(), Budget(60)).roles.values()
+    assert last.role == "needed"
 
 
 @dataclass(frozen=True)
@@ -118,21 +197,21 @@ class Packing(Problem):
 
 
 @cpsat
-def packed(p: Packing, model, *, slip=False):
+def packed(p: Packing, m, *, slip=False):
     items = range(len(p.sizes))
-    put = {pair: model.new_bool_var("") for pair in product(items, items)}
-    used = [model.new_bool_var("") for _ in items]
+    put = {pair: m.new_bool_var("") for pair in product(items, items)}
+    used = [m.new_bool_var("") for _ in items]
     for i in items:
-        model.add_exactly_one(put[i, b] for b in items)  # implied
-        model.add(sum(put[i, b] for b in items) == 1)  # implied
-        model.add(sum(p.sizes[j] * put[j, i] for j in items) <= p.capacity * used[i])  # needed
+        m.add_exactly_one(put[i, b] for b in items)  # implied
+        m.add(sum(put[i, b] for b in items) == 1)  # implied
+        m.add(sum(p.sizes[j] * put[j, i] for j in items) <= p.capacity * used[i])  # needed
         if i:
-            model.add(used[i] <= used[i - 1])  # prunes
+            m.add(used[i] <= used[i - 1])  # prunes
         if i and slip:
-            model.add(used[i] == 1)  # wrong
+            m.add(used[i] == 1)  # wrong
         if i > 999:
-            model.add(used[i] == 0)  # unknown
-    model.minimize(sum(used))
+            print(m, used[i])  # unknown
+    m.minimize(sum(used))
     return lambda solver: [next(b for b in items if solver.value(put[i, b])) for i in items]
 
 
@@ -140,7 +219,25 @@ def marked(row):
     return linecache.getline(row.file, row.line).split("# ")[-1].strip()
 
 
-def test_a_right_model_gets_each_role_with_its_evidence():
+@pytest.fixture
+def unhurried(monkeypatch):
+    """The stages take as many steps as they need, however busy the machine is."""
+    monkeypatch.setattr(survey, "Budget", lambda seconds: Budget(600))
+    monkeypatch.setattr(survey, "_INSTANCE_SECONDS", 20)
+    monkeypatch.setattr(survey, "_MOST_IMPLYING", 3)
+    find = survey.Survey._find_roles
+
+    def on_a_few(self, budget):
+        steps = self._loop.source.steps
+        small = (step for step in steps() if size_of(step.instance) <= 4)
+        few = islice(small, 8)
+        monkeypatch.setattr(self._loop.source, "steps", lambda: few)
+        find(self, budget)
+
+    monkeypatch.setattr(survey.Survey, "_find_roles", on_a_few)
+
+
+def test_a_right_model_gets_each_role_with_its_evidence(unhurried):
     found = explain(Packing((3, 4, 5), 9), packed, search_time=2)
     assert [row.role for row in found] == [
         "implied",
@@ -156,7 +253,7 @@ def test_a_right_model_gets_each_role_with_its_evidence():
     assert "used[i] &lt;= used[i - 1]" in found._repr_html_()
 
 
-def test_right_lines_keep_their_roles_beside_a_wrong_one():
+def test_right_lines_keep_their_roles_beside_a_wrong_one(unhurried):
     @cpsat
     def apart(p: Packing, model):
         items = range(len(p.sizes))
@@ -173,6 +270,17 @@ def test_right_lines_keep_their_roles_beside_a_wrong_one():
     found = explain(Packing((3, 4, 5), 9), apart, search_time=2)
     assert [row.role for row in found] == list(map(marked, found))
     assert found.exit_status == 1
+
+
+def test_a_line_that_only_larger_boards_need_is_never_called_implied():
+    roles = [row.role for row in explain(Cut, "cpsat.tree", search_time=3)]
+    assert len(roles) == 4 and set(roles[2:]) <= {"needed", "unknown"}
+
+
+def test_progress_shows_in_a_notebook(monkeypatch, capsys):
+    monkeypatch.setattr("sys.stderr", type("OutStream", (), {"__module__": "ipykernel.iostream"})())
+    assert list(progress("ab", 2, "measuring")) == ["a", "b"]
+    assert capsys.readouterr().out.split("\r") == ["measuring 0/2", "measuring 1/2", " " * 13, ""]
 
 
 def test_an_effect_needs_every_seed():

@@ -135,7 +135,10 @@ def test_a_domain_and_a_count_are_found():
     assert slips(blamed(tallies, coins.Change((1, 3), 64), [3] * 21 + [1]))
     change = coins.Change((1, 3), 64)
     checked = CheckedModel(tallies, change, is_users_file)
-    assert Encoding(checked.traced, checked.decode, change).of([3, 1, 3, 3]) == ({0: 1, 1: 3}, True)
+    assert Encoding(checked.traced, checked.decode, change).of([3, 1, 3, 3])[:2] == (
+        {0: 1, 1: 3},
+        True,
+    )
 
 
 @dataclass(frozen=True)

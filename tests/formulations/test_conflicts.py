@@ -9,7 +9,7 @@ import pytest
 
 from compare.methods.plugins.user_code import is_users_file
 from formulations.analysis.conflicts import acceptance
-from solvetwice import Budget, InvalidWitness, Problem, cpsat, crosscheck
+from solvetwice import Budget, InvalidWitness, Problem, cpsat, crosscheck, mip
 from tests.formulations.knapsacks import MODELS, Knapsack, dominated, knapsack
 from tests.formulations.test_analysis import DECODERS, Loads, circuit, each_engine, ring
 
@@ -114,13 +114,15 @@ def test_a_second_model_names_the_line_that_a_loose_one_lacks():
 
 
 @pytest.mark.parametrize("is_compact", [False, True])
-def test_a_partition_with_several_encodings_is_never_called_rejected(is_compact):
+def test_a_partition_with_several_encodings_is_rejected_only_if_all_are(is_compact):
     @cpsat
     def bins(groups, model):
         put = {pair: model.new_bool_var("") for pair in product(range(1, 5), range(4))}
         for member in range(1, 5):
             model.add_exactly_one(put[member, b] for b in range(4))
         model.add(put[1, 1] == 0)  # slip
+        for b in range(4):
+            model.add(put[3, b] + put[4, b] <= 1)  # slip
         model.minimize(0)
         return lambda solver: [
             group
@@ -131,7 +133,41 @@ def test_a_partition_with_several_encodings_is_never_called_rejected(is_compact)
     empty = [] if is_compact else [[], []]
     assert asked(bins, Groups(), [[1, 3], [2, 4], *empty]).accepts
     found = asked(bins, Groups(), [[2, 4], [1, 3], *empty])  # if compact, bins 0 and 2 will do
-    assert found.accepts is not False if is_compact else found.accepts is False
+    assert found.accepts == is_compact
+    assert rejecting(bins, Groups(), [[1, 2], [3, 4], *empty]) == {"slip"}
+
+
+@pytest.mark.parametrize(("engine", "machines"), [(cpsat, 1), (cpsat, 2), (mip, 1)])
+def test_a_decoder_that_sorts_by_start_time_is_run_backwards(engine, machines):
+    lengths, due = [7, 2, 30, 11], 20
+
+    @engine
+    def schedule(loads, model):
+        starts = [[model.new_int_var(0, 99, "") for _ in lengths] for _ in range(machines)]
+        for at, (i, j) in product(starts, combinations(range(4), 2)):
+            before = model.new_bool_var("")
+            model.add(at[i] + lengths[i] <= at[j] + 200 * (1 - before))
+            model.add(at[j] + lengths[j] <= at[i] + 200 * before)
+        model.add(starts[-1][3] + lengths[3] <= due)  # late
+        return lambda solver: [sorted(range(4), key=lambda j: solver.value(at[j])) for at in starts]
+
+    for order in [(0, 1, 3, 2), (0, 1, 2, 3), (1, 2, 3, 0), (3, 2, 1, 0)]:
+        witness = [[2, 0, 3, 1], list(order)][-machines:]
+        found = asked(schedule, Loads(4), witness)
+        assert found.accepts == (sum(lengths[j] for j in order[: order.index(3) + 1]) <= due)
+        assert found.accepts or any(each.group.text.endswith("# late") for each in found.conflict)
+
+
+def test_a_global_constraint_is_given_with_its_constants():
+    model = (engine := cpsat(lambda instance, model: None)).new_model()
+    x, b = model.new_int_var(0, 9, "x"), model.new_bool_var("b")
+    model.add_max_equality(x, [2 * b - 1, 4])
+    model.add_cumulative([model.new_optional_fixed_size_interval_var(x, 3, ~b, "")], [5], 7)
+    assert [engine.constraint_text(model, row) for row in (0, 2)] == [
+        "lin_max(target=x, exprs=[2 b - 1, 4])",
+        "cumulative(capacity=7, intervals=[interval(start=x, end=x + 3, size=3) if not b], "
+        "demands=[5])",
+    ]
 
 
 @pytest.mark.parametrize("form", ["positions", "before"])
