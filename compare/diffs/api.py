@@ -1,7 +1,6 @@
 """The public function `diff`, which the command calls too."""
 
 import os
-import shlex
 from collections.abc import Sequence
 from typing import Any
 
@@ -51,8 +50,7 @@ def diff(
     """
     stop_if_importing()
     limits = Limits.parse(time_limit, memory_limit, workers, seed)
-    words = shlex.split(arguments) if isinstance(arguments, str) else arguments
-    edit = Edit(parse(old, words), parse(new, words), prunes)
+    edit = Edit(parse(old, arguments), parse(new, arguments), prunes)
     search_time = positive(search_time, "the search time")
     values = [value for each in data if each is not None for value in _values(each)]
     if not values:

@@ -14,7 +14,7 @@ from formulations.analysis.difference.comparison import Comparison
 from problems import Budget, InputError
 
 if TYPE_CHECKING:
-    from formulations.analysis.difference.parts import Part
+    from formulations.analysis.cpsat.parts import Part
 
 _LARGE = 20_000  # constraints
 _BRIEFLY = 0.1  # seconds
@@ -39,7 +39,7 @@ class Edit:
             return Comparison(undecided=str(failure.run.note))
 
     def _in_worker(self, budget: Budget, data: bytes, is_thorough: bool) -> Comparison:
-        from formulations.analysis.difference.parts import Part
+        from formulations.analysis.cpsat.parts import Part
         from formulations.analysis.difference.relation import Pair
 
         old = capture(self.old, budget.seed, data)
@@ -71,7 +71,7 @@ class Edit:
 
 
 def _require_repeatable(script: Script, first: "Part", budget: Budget, data: bytes) -> None:
-    from formulations.analysis.difference.parts import Part
+    from formulations.analysis.cpsat.parts import Part
     from formulations.analysis.difference.relation import Pair
 
     second = Part.of(capture(script, budget.seed, data).traced)

@@ -1,6 +1,5 @@
 """What `diff` found, in words."""
 
-import linecache
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from html import escape
@@ -10,6 +9,7 @@ from typing import Any
 from rich.console import Console
 
 from compare.outcomes import Counterexample
+from compare.quoting import indented, quoted
 from compare.reports import Report
 from compare.verdicts import Verdict
 from formulations.analysis.difference.comparison import Comparison, Relation
@@ -19,7 +19,7 @@ from problems.drawing.text import printable
 from problems.errors import brief, counted
 from problems.schema import plain
 
-_MOST_NAMES, _MOST_VALUES, _MOST_LINES, _MOST_CHARACTERS = 4, 20, 8, 2000
+_MOST_NAMES, _MOST_VALUES, _MOST_CHARACTERS = 4, 20, 2000
 _MEANINGS = {
     "same": "NEW has the same solutions as OLD",
     "subset": "NEW has only some of OLD's solutions",
@@ -148,15 +148,7 @@ def _values(values: Mapping[str, int]) -> str:
 
 
 def _lines(groups: Iterable[Group]) -> list[str]:
-    lines = []
-    for group in groups:
-        text = group.text or linecache.getline(group.file, group.line).strip()  # a notebook's cell
-        lines.append(
-            f"  {min(relpath(group.file), group.file, key=len)}, line {group.line}: {text}"
-        )
-    lines = list(dict.fromkeys(lines))
-    more = [f"  and {len(lines) - _MOST_LINES} more lines"] if len(lines) > _MOST_LINES else []
-    return lines[:_MOST_LINES] + more
+    return indented(quoted(g, lambda file: min(relpath(file), file, key=len)) for g in groups)
 
 
 def _plain(evidence: Any) -> dict[str, Any] | None:

@@ -1,6 +1,5 @@
 """The public function `explain`. The command calls the same code, a step lower down."""
 
-import shlex
 from collections.abc import Iterable, Sequence
 from typing import Any
 
@@ -12,13 +11,14 @@ from compare.explanations.witness import by_line, constraints
 from compare.methods.plugins.scripts import stop_if_importing
 from compare.methods.specs import MethodLike
 from compare.runs import DEFAULT_MEMORY_MB, DEFAULT_SECONDS, Limits
-from compare.scripts.jobs import examine
-from compare.scripts.script import ScriptLike, parse
+from compare.scripts.capture import capture
+from compare.scripts.jobs import in_worker
+from compare.scripts.script import Script, ScriptLike, parse
 from compare.search.request import SEARCH_SECONDS, Request
 from compare.workers.jobs import Unfinished
 from formulations.analysis.conflicts import Acceptance, loop_values
-from formulations.analysis.scripts import script_lines
-from problems import InputError, Problem
+from formulations.analysis.scripts import ScriptLines, script_lines
+from problems import Budget, InputError, Problem
 from problems.arguments import sequence
 from problems.variants import Variant
 
@@ -65,8 +65,7 @@ def explain(
             raise InputError("name the model to explain: explain(instances, model)")
         if rules or search_time is not None:
             raise InputError("a script has one model, so it takes no rules and no search_time")
-        words = shlex.split(arguments) if isinstance(arguments, str) else arguments
-        return explain_script(instances, words, limits)
+        return explain_script(instances, arguments, limits)
     if arguments:
         raise InputError("arguments are for a script")
     problem, given, drawn = instances_in(instances, seed)
@@ -78,16 +77,17 @@ def explain(
 
 def explain_script(script: ScriptLike, arguments: Sequence[str], limits: Limits) -> Explanation:
     try:
-        jobs = (
-            examine(each, limits, script_lines, note=loop_values)
-            for each in [parse(script, arguments)]
-        )
+        jobs = (in_worker(limits, _script_lines, each) for each in [parse(script, arguments)])
         (found,) = progress(jobs, None, "explaining")
     except Unfinished as failure:
         return Explanation((), (f"{failure}.",), 4 if failure.run.status == "crashed" else 3)
     if isinstance(found, Acceptance):
         rows = [
-            Row(*line, "wrong", "\n".join(["part of the conflict", *constraints(cited)]))
+            Row(
+                *line,
+                "wrong",
+                "\n".join(["part of the conflict", *map(str.strip, constraints(cited))]),
+            )
             for line, cited in by_line(found).items()
         ]
         why = found.remark or "these constraints conflict, and none of them can be spared"
@@ -97,3 +97,7 @@ def explain_script(script: ScriptLike, arguments: Sequence[str], limits: Limits)
         for line, each in found.roles.items()
     ]
     return Explanation(tuple(rows), ("This holds for the script's own data, at its first solve.",))
+
+
+def _script_lines(budget: Budget, script: Script) -> ScriptLines | Acceptance:
+    return script_lines(capture(script, budget.seed, note=loop_values).traced, budget)

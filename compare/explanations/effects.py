@@ -20,7 +20,8 @@ def effect(pairs: Sequence[tuple[Effort, Effort]]) -> str:
     ends_kept, ends_dropped = (all(each.is_finished for each in side) for side in sides)
     if math.isnan(sum(kept + dropped)):
         return "This solver does not tell its work"
-    if max(each.seconds for side in sides for each in side) < SEEDS * _LEAST_SECONDS:
+    seconds = max(each.seconds for side in sides for each in side)
+    if ends_kept and ends_dropped and seconds < SEEDS * _LEAST_SECONDS:
         claim = "Too easy to compare"
     elif ends_kept and _MARGIN * max(kept) < min(dropped):
         claim = "It saves work"

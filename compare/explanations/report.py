@@ -2,6 +2,7 @@
 
 import ast
 import linecache
+import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -12,8 +13,14 @@ from typing import Any
 
 from formulations.analysis.roles import Role
 from formulations.analysis.traced import Line
+from problems import Problem
+from problems.boards.board import Board
 from problems.drawing.text import printable
+from problems.files.instances import file_text
+from problems.hooks import expression_of, rules_of
 
+_ADDS = r"(?:\.(?:[Aa]dd(?!_?[HhDd])|append|extend)| \+=)"  # after a model's name
+_MODEL_NAME = re.compile(rf"(\w+)(?:{_ADDS}|\.[Nn]ew)|add_\w+\(([\w.]+),")
 _COLOURS = {"needed": "green", "implied": "royalblue", "prunes": "darkorange", "wrong": "red"}
 
 
@@ -105,3 +112,24 @@ def context(file: str, lines: Collection[int]) -> list[int]:
             if not shown.isdisjoint(span := range(node.lineno, (node.end_lineno or 0) + 1)):
                 shown.update(span)
     return sorted(shown)
+
+
+def never_ran(seen: Collection[Line], idle: Mapping[str, Collection[int]]) -> Iterator[Line]:
+    """Near the `seen` lines, those that would add to the model, or are `idle` and mention it.
+
+    Its names are taken from the seen lines. `idle` is by the name of a file.
+    """
+    found = (_MODEL_NAME.findall(linecache.getline(*line))[-1:] for line in seen)
+    names = "|".join({"model", "formula", *(a or b for each in found for a, b in each)})
+    for file in {file for file, _ in seen}:
+        for number in context(file, [number for each, number in seen if each == file]):
+            use = r"\b" if number in idle.get(Path(file).name, ()) else _ADDS
+            if re.search(rf"^[^#]*\b({names}){use}(?!.*weight)", linecache.getline(file, number)):
+                yield file, number
+
+
+def written(instance: Problem) -> str:
+    if not isinstance(instance, Board):
+        return expression_of(instance)
+    rules = "".join(f", {rule}" for rule in sorted(rules_of(instance)))
+    return f"this board{rules}:\n{file_text(instance)[0].strip()}"

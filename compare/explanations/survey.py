@@ -1,19 +1,16 @@
 """The roles of a model's lines, over the instances of a search."""
 
-import linecache
 import math
-import re
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator
 from contextlib import closing
 from dataclasses import replace
 from functools import partial
-from pathlib import Path
 from typing import Any, NamedTuple
 
 from compare.display.terminal import progress
 from compare.explanations.effects import effect
-from compare.explanations.report import Explanation, Row, context, implication, named
+from compare.explanations.report import Explanation, Row, implication, named, never_ran, written
 from compare.methods.plugins.user_code import is_users_file
 from compare.methods.specs import MethodLike
 from compare.outcomes import Outcome
@@ -31,14 +28,11 @@ from formulations.analysis.traced import Line, share
 from problems import Budget, InputError, Problem
 from problems.boards.board import Board
 from problems.errors import counted
-from problems.files.instances import file_text
 from problems.hooks import (
     complexity_of,
-    expression_of,
     key_of,
     noun_of,
     own_moves,
-    rules_of,
     size_of,
 )
 from problems.schema.shrinking import PASSES, candidates
@@ -50,8 +44,6 @@ _LEAST_PROVED, _LEAST_DRAWN = 20, 40
 _MOST_ALIKE = 6  # small boards of one size, under the same rules
 _SMALL, _LISTED_CELLS, _DRAWN_CELLS = 6, 12, 40  # a size that is never too large; two of boards
 _MOST_IMPLYING, _MEASURED = 8, 3  # instances
-_ADDS = r"(?:\.(?:[Aa]dd(?!_?[HhDd])|append|extend)| \+=)"  # after a model's name
-_MODEL_NAME = re.compile(rf"(\w+)(?:{_ADDS}|\.[Nn]ew)|add_\w+\(([\w.]+),")
 
 
 class _Shown(NamedTuple):
@@ -90,8 +82,8 @@ class Survey:
         for instance, time_for_it in _stage(measured, share(budget, 6), "dropping lines"):
             self._judge(instance, time_for_it, only_draws=False)
         for line in self._unsettled():
-            tried = self._counted(len(self._tried[line]) + self._drawn[line])
-            text = f"the time was too short: it was tried on only {tried}"
+            proved, drawn = self._counted(len(self._tried[line])), self._drawn[line]
+            text = f"the time was too short: only {proved} had a proof, and {drawn} more had draws"
             self._shown[line] = self._shown[line]._replace(finding=Finding("unknown", text))
         spare = self._lines("implied", "prunes")
         for line, time_for_it in _stage(self._lines("needed"), share(budget, 3 if spare else 1)):
@@ -102,11 +94,12 @@ class Survey:
             self._notes.append("Each role needs the other lines, so delete one at a time.")
         if self._trouble and not self._shown:
             self._notes.append(self._trouble)
-        rows = {line: Row(*line, "unknown", "it never ran") for line in self._never_ran()}
+        idle = self._loop.coverage()[0]["lines_never_run_by_file"]
+        unseen = never_ran([*self._shown, *self._wrong], idle)
+        rows = {line: Row(*line, "unknown", "it never ran") for line in unseen}
         for line, (_, finding) in self._shown.items():
-            rows[line] = Row(
-                *line, finding.role, self._evidence(line, implied) + effects.get(line, "")
-            )
+            evidence = self._evidence(line, implied) + effects.get(line, "")
+            rows[line] = Row(*line, finding.role, evidence)
         rows |= {line: Row(*line, "wrong", evidence) for line, evidence in self._wrong.items()}
         return Explanation(
             tuple(rows[line] for line in sorted(rows)), tuple(self._notes), self._failure
@@ -127,7 +120,7 @@ class Survey:
             self._failure = EXIT_STATUS[failed.verdict]
             is_tight = (found.diagnosis or "").startswith("too tight")
             if not (is_tight and self._blame(found.instance, found.runs[1].witness, found.reason)):
-                self._notes += [f"The check fails on {_text(found.instance)}", found.explanation]
+                self._notes += [f"The check fails on {written(found.instance)}", found.explanation]
         else:
             self._notes.append(f"The check found no wrong answer on {self._counted(total)}.")
 
@@ -139,7 +132,7 @@ class Survey:
         new = lines - self._wrong.keys()
         for line in new:
             partners = f", together with {named(lines - {line}, line)}" if len(lines) > 1 else ""
-            self._wrong[line] = f"it changes the answer{partners}: {reason}, on {_text(instance)}"
+            self._wrong[line] = f"it changes the answer{partners}: {reason}, on {written(instance)}"
         if new:  # what the others seemed to do may have been its doing
             for line in self._shown.keys() - self._lines("needed"):
                 self._shown[line] = _Shown(instance, UNKNOWN)
@@ -220,7 +213,7 @@ class Survey:
         is_new = self._blame(small, finding.witness, reason, shown.instance)
         if not self._failure:
             self._notes = (
-                [] if is_new else [f"No line can be named, but {reason}, on {_text(small)}"]
+                [] if is_new else [f"No line can be named, but {reason}, on {written(small)}"]
             )
         self._failure = 1
         return is_new
@@ -252,11 +245,15 @@ class Survey:
         found: dict[Line, set[Line] | None] = dict.fromkeys(self._lines("implied"))
         for line, time_for_it in _stage(list(found), budget, "implications"):
             left = sorted(self._tried[line].values(), key=complexity_of)
-            for _ in range(min(_MOST_IMPLYING, len(left))):
+            for _ in range(_MOST_IMPLYING):
+                if not left:
+                    break
                 question = CheckedLines.implying, line, found[line] or set()
-                answer = self._ask(left[-1], share(time_for_it, 2), *question)
-                found[line] = answer if isinstance(answer, set) else found[line]
-                del left[max(1, len(left) - 1 if found[line] is answer else len(left) // 2) :]
+                answer = self._ask(left.pop(), share(time_for_it, 2), *question)
+                if isinstance(answer, set):
+                    found[line] = answer
+                else:
+                    del left[len(left) // 2 + 1 :]
         return found
 
     def _moderate(self, budget: Budget) -> list[Problem]:
@@ -288,7 +285,7 @@ class Survey:
 
     def _evidence(self, line: Line, implied: dict[Line, set[Line] | None]) -> str:
         (instance, finding), tried = self._shown[line], self._tried[line].values()
-        example = f"{finding.text}, on {_text(instance)}"
+        example = f"{finding.text}, on {written(instance)}"
         proved = f"{self._counted(len(tried))} of size up to {max(map(size_of, tried), default=0)}"
         drawn = (
             f"\nOn {self._drawn[line]} more, solutions were only drawn" if self._drawn[line] else ""
@@ -305,23 +302,6 @@ class Survey:
     def _counted(self, number: int) -> str:
         return counted(number, noun_of(self._request.problem))
 
-    def _never_ran(self) -> Iterator[Line]:
-        """Of the lines near the others, those that would add to the model or hand it on. Its names
-        are taken from the lines that ran."""
-        seen = [*self._shown, *self._wrong]
-        found = (_MODEL_NAME.findall(linecache.getline(*line)) for line in seen)
-        names = "|".join({"model", "formula", *(a or b for each in found for a, b in each[-1:])})
-        idle = {
-            f: n for c in self._loop.coverage() for f, n in c["lines_never_run_by_file"].items()
-        }
-        for file in {file for file, _ in seen}:
-            for number in context(file, [number for each, number in seen if each == file]):
-                use = r"\b" if number in idle.get(Path(file).name, ()) else _ADDS
-                if re.search(
-                    rf"^[^#]*\b({names}){use}(?!.*weight=)", linecache.getline(file, number)
-                ):
-                    yield file, number
-
 
 def _stage(
     items: list[Any], budget: Budget, name: str = "shrinking"
@@ -329,10 +309,3 @@ def _stage(
     """Each item, with an equal share of the time that is left."""
     for done, item in enumerate(progress(items, len(items), name)):
         yield item, share(budget, len(items) - done)
-
-
-def _text(instance: Problem) -> str:
-    if not isinstance(instance, Board):
-        return expression_of(instance)
-    rules = "".join(f", {rule}" for rule in sorted(rules_of(instance)))
-    return f"this board{rules}:\n{file_text(instance)[0].strip()}"

@@ -1,17 +1,16 @@
 """Whether a model accepts a given witness, in words and as JSON."""
 
-from pathlib import Path
 from typing import Any
 
 from compare.methods.plugins.user_code import is_users_file
 from compare.methods.specs import Spec
+from compare.quoting import indented, quoted
 from compare.runs import Limits
 from compare.workers.jobs import Inspect, Unfinished
 from compare.workers.pool import execute
 from formulations.analysis.conflicts import Acceptance, Cited, acceptance
 from problems import InputError, Problem
 
-_MOST_SHOWN = 8  # constraints of one line
 _WORDS = {True: "accepts it", False: "rejects it", None: "may or may not accept it"}
 
 
@@ -28,9 +27,8 @@ def as_text(model: Spec, found: Acceptance) -> str:
     lines = [
         f"{model.label} {_WORDS[found.accepts]}" + (f": {found.remark}" if found.remark else "")
     ]
-    for (file, line), cited in by_line(found).items():
-        lines.append(f"  {Path(file).name}, line {line}: {cited[0].group.text}")
-        lines += [f"    {each}" for each in constraints(cited)]
+    for cited in by_line(found).values():
+        lines += [f"  {each}" for each in (quoted(cited[0].group), *constraints(cited))]
     return "\n".join(lines)
 
 
@@ -51,10 +49,5 @@ def by_line(found: Acceptance) -> dict[tuple[str, int], list[Cited]]:
 
 def constraints(cited: list[Cited]) -> list[str]:
     """Each after the values of its loop variables, as in `d=3: x3 <= 1`."""
-    lines = [
-        ": ".join(filter(None, [", ".join(map("=".join, each.loops.items())), each.constraint]))
-        for each in cited
-    ]
-    if len(lines) > _MOST_SHOWN:
-        lines[_MOST_SHOWN:] = [f"and {len(lines) - _MOST_SHOWN:,} more"]
-    return lines
+    loops = ((", ".join(map("=".join, each.loops.items())), each.constraint) for each in cited)
+    return indented(": ".join(filter(None, each)) for each in loops)

@@ -18,7 +18,7 @@ from compare.methods.plugins.scripts import LoadedFile
 from compare.methods.plugins.user_code import explain, is_users_file
 from compare.scripts.isolation import isolated, seeded
 from compare.scripts.script import Script, package_of
-from formulations.analysis.calls import CallTracer
+from formulations.analysis.cpsat.calls import CallTracer
 from formulations.analysis.traced import Stack, TracedModel
 from formulations.engines.cpsat.driver import CpSatFormulation
 from problems import InputError
@@ -26,6 +26,7 @@ from problems.errors import unknown
 
 Note = Callable[[FrameType], Any]
 ENGINE = CpSatFormulation(function=lambda instance, model: None)
+_ARGUMENTS_HINT = "; if it needs arguments, give them after --"
 _CATCHES_ALL = re.compile(r"\s*except\s*(:|BaseException)")
 
 
@@ -74,10 +75,7 @@ def _capture(script: Script, folder: Path, seed: int, data: bytes, note: Note | 
             with patch.object(CpSolver, "solve", solve), suppress(_Solving):
                 function = _load(script)
                 if script.is_function:
-                    tracer.model, stack = (
-                        None,
-                        (),
-                    )  # it may have solved something as it was imported
+                    tracer.model, stack = None, ()  # it may have solved as it was imported
                     returned = _call(function, script, data)
                     members = returned if isinstance(returned, tuple | list) else [returned]
                     for model in [each for each in members if isinstance(each, CpModel)][:1]:
@@ -88,11 +86,7 @@ def _capture(script: Script, folder: Path, seed: int, data: bytes, note: Note | 
             has_ended = isinstance(error, SystemExit) and not error.code
             if tracer.model is None and not has_ended:
                 lacks_words = isinstance(error, SystemExit | IndexError) and not script.arguments
-                hint = (
-                    "; if it needs arguments, give them after --"
-                    if lacks_words and not data
-                    else ""
-                )
+                hint = _ARGUMENTS_HINT if lacks_words and not data else ""
                 raise ScriptFailed(f"{script.name} failed: {explain(error)}{hint}") from error
         finally:
             sys.settrace(None)

@@ -6,8 +6,7 @@ from typing import Any
 
 from compare.methods.specs import Spec
 from compare.runs import Limits
-from compare.scripts.capture import ENGINE, Note, capture
-from compare.scripts.script import Script
+from compare.scripts.capture import ENGINE
 from compare.workers.jobs import Inspect, Reply
 from compare.workers.pool import execute
 from problems import Budget, InputError, Method, Problem
@@ -29,17 +28,6 @@ class _Engine(Spec):
         return {self.name: ENGINE}
 
 
-def examine(
-    script: Script,
-    limits: Limits,
-    function: Callable[..., Reply],
-    *arguments: Any,
-    note: Note | None = None,
-) -> Reply:
-    """`function(traced model, budget, *arguments)`. `note` is as for a `Tracer`."""
-    return in_worker(limits, _examined, script, note, function, arguments)
-
-
 def in_worker(limits: Limits, function: Callable[..., Reply], *arguments: Any) -> Reply:
     """`function(budget, *arguments)`. It raises that function's InputError, or Unfinished."""
     job = Inspect(_Engine(name="script"), Data(), limits, _called, (function, arguments))
@@ -53,7 +41,3 @@ def _called(_: Method, __: Data, budget: Budget, function: Any, arguments: Any) 
         return function(budget, *arguments)
     except InputError as error:
         return error
-
-
-def _examined(budget: Budget, script: Script, note: Any, function: Any, arguments: Any) -> Any:
-    return function(capture(script, budget.seed, note=note).traced, budget, *arguments)

@@ -1,6 +1,7 @@
 """A script, or a function, that builds a CP-SAT model. Only a worker runs it."""
 
 import os
+import shlex
 import sys
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -41,7 +42,7 @@ class Script:
 
 def parse(script: ScriptLike, arguments: Sequence[str] = ()) -> Script:
     """From `script.py`, `script.py:function` or a function. `arguments` are its command line."""
-    words = tuple(map(str, arguments))
+    words = tuple(shlex.split(arguments) if isinstance(arguments, str) else map(str, arguments))
     if callable(script):
         name = getattr(script, "__name__", type(script).__name__)
         return Script(name, words, tuple(sys.path), pickled=pickled(script))

@@ -1,15 +1,14 @@
 """What kind of mistake a refuted model has."""
 
-import linecache
 from collections.abc import Iterable
 from contextlib import suppress
 from itertools import islice, product
-from pathlib import Path
 from typing import Any
 
 from compare import catalogue
 from compare.methods.plugins.user_code import is_users_file
 from compare.methods.specs import Catalogued, Spec
+from compare.quoting import indented, quoted
 from compare.runs import Limits
 from compare.search.panel import Trial
 from compare.workers.jobs import Inspect, Solve, SolveWithoutPresolve, Unfinished
@@ -25,7 +24,6 @@ from problems.hooks import rules_of
 SOLVER_FAULT = "suspected solver fault"
 _SECONDS = 10.0
 _SAMPLE_BOARDS, _SAMPLE_SIDE, _SAMPLE_SECONDS = 25, 5, 0.5
-_MOST_LINES = 6
 _NO_FIX = {
     "objective": "its constraints allow that witness, so look at the objective",
     "time": "no line can be named: the model is too slow to solve with lines dropped",
@@ -97,16 +95,12 @@ def blamed_groups(
 
 def _listed(groups: Iterable[Group]) -> str:
     """Domains come first, since they are the easiest to overlook."""
-    lines = []
-    for group in sorted(groups, key=lambda group: (group.kind == "constraint", group)):
-        remark = "" if group.kind == "constraint" else "  (the domain)"
-        text = group.text or linecache.getline(group.file, group.line).strip()  # a notebook's cell
-        lines.append(f"{Path(group.file).name}, line {group.line}: {text}{remark}")
-    lines = list(dict.fromkeys(lines))
+    ordered = sorted(groups, key=lambda group: (group.kind == "constraint", group))
+    lines = indented(
+        quoted(g) + ("" if g.kind == "constraint" else "  (the domain)") for g in ordered
+    )
     opening = "together these rule it out:" if len(lines) > 1 else "this rules it out:"
-    if len(lines) > _MOST_LINES:
-        lines[_MOST_LINES:] = [f"and {len(lines) - _MOST_LINES} more lines"]
-    return "\n  ".join([opening, *lines])
+    return "\n".join([opening, *lines])
 
 
 def _samples(like: Problem) -> list[Problem]:

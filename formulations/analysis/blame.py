@@ -6,15 +6,13 @@ out. Sets are tried smallest first, and each grows by the groups of a core, as i
 "A theory of diagnosis from first principles", Artificial Intelligence 32, 1987.
 """
 
-from collections.abc import Callable, Iterable
-from functools import cache
+from collections.abc import Iterable
 from random import Random
-from types import FrameType
 from typing import Any, Literal
 
-from formulations.analysis.calls import CallTracer
-from formulations.analysis.encoding import Encoding, attempted
-from formulations.analysis.traced import Group, TracedModel, Tracer, share
+from formulations.analysis.checked import CheckedModel, Follows
+from formulations.analysis.encoding import Encoding
+from formulations.analysis.traced import Group, TracedModel, share
 from formulations.engines.formulation import Formulation
 from formulations.engines.interface import Response
 from problems import Budget, Problem
@@ -29,45 +27,14 @@ _PARTS = 5  # of the time that is left, of which one step gets one
 _DRAWS = 3  # in a round
 
 
-class CheckedModel:
-    """A method's traced model of an instance, whose solutions go to the checker."""
-
-    def __init__(
-        self,
-        method: Formulation,
-        instance: Problem,
-        follows: Callable[[str], bool],
-        note: Callable[[FrameType], Any] = lambda frame: None,
-    ) -> None:
-        own_file, seen = method.source_file, method.own_copy(instance)
-        is_followed = cache(lambda file: file == own_file or follows(file))
-        kind = CallTracer if method.side == "cpsat" else Tracer
-        with kind(method, is_followed, method.new_model(), note) as tracer:
-            self.decode = method.fill(seen, tracer.model)
-        self.traced = tracer.traced().given(sense=sense_of(instance) if instance.optimises else 0)
-        self.instance = instance
-
-    def cost(self, witness: Any) -> int:
-        return sense_of(self.instance) * objective_of(self.instance, witness)
-
-    def checked_cost(self, response: Response) -> int | None:
-        """None unless it holds a valid solution."""
-        if not response.is_solved:
-            return None
-        return attempted(lambda: self.cost(self.decode(response.solver)))
-
-
 def fixes(
-    method: Formulation,
-    instance: Problem,
-    budget: Budget,
-    witness: Any,
-    follows: Callable[[str], bool],
+    method: Formulation, instance: Problem, budget: Budget, witness: Any, follows: Follows
 ) -> list[Fix] | NoFix:
     """The smallest fixes for a valid witness that is better than the model's answer."""
     checked = CheckedModel(method, instance, follows)
-    search = _Search(checked, checked.cost(witness), budget.within(_SECONDS))
-    encoding = Encoding(checked.traced, checked.decode, instance)
+    cost = sense_of(instance) * objective_of(instance, witness)
+    search = _Search(checked, cost, budget.within(_SECONDS))
+    encoding = Encoding(checked)
     if (encoded := encoding.of(witness, share(search.budget, _PARTS))) and encoded.is_only:
         if search.finds_one(encoded.held(checked.traced)):
             return "objective"
@@ -84,7 +51,7 @@ def sufficient(
     budget: Budget,
     found: list[Fix],
     others: Iterable[Problem],
-    follows: Callable[[str], bool],
+    follows: Follows,
 ) -> list[Fix]:
     """Two lines may each be right alone on one instance. If on another the model is still too
     tight without one of them, that one is not the mistake."""
@@ -125,7 +92,7 @@ class _Search:
         return []
 
     def finds_one(self, model: TracedModel) -> bool:
-        response = self._solve(model)
+        response = model.attempt(self.budget, _PARTS)
         if (cost := self._checked.checked_cost(response)) is None or cost > self._cost:
             return False
         if model.query.optimises and cost != (response.value or 0):
@@ -135,17 +102,10 @@ class _Search:
             self.known.append(self.at_cost.given(fixed=fixed, cost_range=(cost, cost)))
         return True
 
-    def _solve(self, model: TracedModel) -> Response:
-        return (
-            Response("unknown")
-            if self.budget.expired()
-            else model.solve(share(self.budget, _PARTS))
-        )
-
     def _core(self, fix: Fix) -> list[Group]:
         """Groups of which one more must go: they rule out all that is as good, or a known one."""
         for model in (each.without(fix) for each in (self._within_cost, *self.known)):
-            if not self._solve(model).is_solved and not self.budget.expired():
+            if not model.attempt(self.budget, _PARTS).is_solved and not self.budget.expired():
                 return model.core(share(self.budget, 3))
         return []
 
@@ -157,7 +117,7 @@ class _Search:
         as little of them as possible is dropped, in various ways."""
         if self.finds_one(self._within_cost.without(fix).given(optimises=True)):
             return True
-        if not (first := self._solve(self.at_cost.without(fix))).is_solved:
+        if not (first := self.at_cost.without(fix).attempt(self.budget, _PARTS)).is_solved:
             return False
         self._checked.checked_cost(first)  # to see which variables the decoder reads
         singles, part = self.at_cost.split(), share(self.budget, _PARTS)

@@ -12,15 +12,13 @@ from contextlib import suppress
 from random import Random
 from typing import Any
 
-from formulations.analysis.blame import CheckedModel
-from formulations.analysis.encoding import attempted
+from formulations.analysis.checked import CheckedModel, Follows
 from formulations.analysis.loosening import needed, promise
 from formulations.analysis.probing import Lead, Probed
 from formulations.engines.formulation import Formulation
-from formulations.engines.interface import Query, Response
+from formulations.engines.interface import Response
 from problems import Budget, LimitReached, Problem, Skip
 from problems.errors import MethodFailed
-from problems.hooks import objective_of, sense_of
 from problems.limits import MAX_TOTAL
 
 Values = Mapping[int, int]  # of the variables that the decoder reads
@@ -32,43 +30,36 @@ _PATIENCE = 30  # steps without gain
 _QUERY_SECONDS = 0.15
 
 
-class _Judged:
+class _Judged(CheckedModel):
     """One instance's model, and what it and the checker make of solutions."""
 
     def __init__(self, method: Formulation, instance: Problem, budget: Budget) -> None:
         budget.require()
-        self._method, self._instance, self._budget = method, instance, budget
-        self._model, self._decode = method.build(method.own_copy(instance))
-        self._sense = sense_of(instance) if instance.optimises else 0
-        self.variables = method.size(self._model).variables
+        super().__init__(method, instance)
+        self._budget, self.variables = budget, method.size(self.traced.model).variables
 
     def best(self, values: Values) -> Response:
-        query = Query(values, sense=self._sense, optimises=True)
-        response = self._method.ask(self._model, query, self._budget.within(_QUERY_SECONDS))
+        held = self.traced.given(fixed=values, optimises=True)
+        response = held.solve(self._budget.within(_QUERY_SECONDS))
         if response.status not in ("optimal", "infeasible"):
             raise LimitReached("the model is too slow here")
         return response
 
-    def witness(self, values: Values) -> Any:
-        solution = self._method.solution(self._model, values.__getitem__)
-        return attempted(lambda: self._decode(solution))
-
-    def checked_cost(self, witness: Any) -> float:
-        objective = attempted(lambda: objective_of(self._instance, witness))
-        return math.inf if objective is None else self._sense * objective
+    def decoded(self, values: Values) -> Any:
+        solution = self.traced.engine.solution(self.traced.model, values.__getitem__)
+        return self.witness(Response("feasible", solver=solution))
 
     def margin(self, values: Values) -> float:
         """Infinity unless the solution is misjudged; below 0 if the model's answer is wrong."""
-        if (witness := self.witness(values)) is None:
+        if (witness := self.decoded(values)) is None:
             return math.inf
-        checked, modelled = self.checked_cost(witness), _cost(self.best(values))
-        if checked == modelled:
+        if (checked := self.cost(witness)) == (modelled := _cost(self.best(values))):
             return math.inf
         optimum = self.best({})
-        found = attempted(lambda: self._decode(optimum.solver)) if optimum.is_solved else None
-        if found is not None and self.checked_cost(found) != _cost(optimum):
+        if (found := self.witness(optimum)) is not None and self.cost(found) != _cost(optimum):
             return -1
-        return min(checked, modelled) - _cost(optimum)
+        lower = min(each for each in (checked, modelled) if each is not None)
+        return lower - (math.inf if (least := _cost(optimum)) is None else least)
 
 
 def climb(
@@ -78,7 +69,7 @@ def climb(
     data: Any,
     nudge: Nudge,
     seed: str,
-    follows: Callable[[str], bool],
+    follows: Follows,
 ) -> Probed:
     """Draw solutions, and follow the misjudged one with the least margin. `data` stands for the
     instance in `nudge` and in the lead."""
@@ -101,7 +92,7 @@ def climb(
                     patience = _PATIENCE if new < margin else patience
                     data, now, margin = other, there, new
         if margin <= 0:
-            return Probed(len(margins), [Lead(data, now.witness(values))])
+            return Probed(len(margins), [Lead(data, now.decoded(values))])
     return Probed(len(margins), [])
 
 
@@ -117,8 +108,7 @@ def _drawn(checked: CheckedModel, budget: Budget, rng: Random) -> Iterator[Value
         if best.value is not None and rng.random() < 0.7:
             slack = math.ceil(rng.choice([0, 0.1, 0.3, 0.6]) * abs(best.value))
             model = model.given(cost_range=(-MAX_TOTAL, best.value + slack))
-        costs = {index: rng.randint(-9, 9) for index in sorted(read)}
-        response = model.given(costs=costs).solve(budget.within(_QUERY_SECONDS))
+        response = model.drawn(sorted(read), rng).solve(budget.within(_QUERY_SECONDS))
         if values := _values(checked, response):
             read |= values.keys()
             needed[lines] += checked.checked_cost(response) is None
@@ -126,10 +116,8 @@ def _drawn(checked: CheckedModel, budget: Budget, rng: Random) -> Iterator[Value
 
 
 def _values(checked: CheckedModel, response: Response) -> Values:
-    if not response.is_solved or attempted(lambda: checked.decode(response.solver)) is None:
-        return {}
-    return dict(response.solver.read)
+    return {} if checked.witness(response) is None else dict(response.solver.read)
 
 
-def _cost(response: Response) -> float:
-    return (response.value or 0) if response.is_solved else math.inf
+def _cost(response: Response) -> int | None:
+    return (response.value or 0) if response.is_solved else None

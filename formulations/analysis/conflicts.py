@@ -8,8 +8,8 @@ from functools import cache, partial
 from types import FrameType
 from typing import Any, NamedTuple
 
-from formulations.analysis.blame import CheckedModel
-from formulations.analysis.encoding import Encoding, attempted
+from formulations.analysis.checked import CheckedModel, Follows
+from formulations.analysis.encoding import Encoding
 from formulations.analysis.traced import Group, TracedModel, share
 from formulations.engines.cpsat.session import Session
 from formulations.engines.formulation import Formulation
@@ -33,15 +33,11 @@ class Acceptance(NamedTuple):
 
 
 def acceptance(
-    method: Formulation,
-    instance: Problem,
-    budget: Budget,
-    witness: Any,
-    follows: Callable[[str], bool],
+    method: Formulation, instance: Problem, budget: Budget, witness: Any, follows: Follows
 ) -> Acceptance:
     checked = CheckedModel(method, instance, follows, loop_values)
     whole, budget = checked.traced.confirming(), share(budget, 1.25)
-    encoding = Encoding(checked.traced, checked.decode, instance)
+    encoding = Encoding(checked)
     encoded = encoding.of(witness, share(budget, 2))
     held = encoded.held(whole) if encoded else whole
     if (response := held.solve(share(budget, 2))).status == "unknown":
@@ -49,12 +45,10 @@ def acceptance(
     if not response.is_solved and (encoded is None or encoded.is_only):
         return refusal(held, budget)
     is_wanted = partial(encoding.is_same, witness)
-    if response.is_solved and (
-        (encoded and encoded.is_only and encoded.values)
-        or is_wanted(attempted(lambda: checked.decode(response.solver)))
-    ):
+    is_exact = encoded and encoded.is_only and encoded.values
+    if response.is_solved and (is_exact or is_wanted(checked.witness(response))):
         return Acceptance(True)
-    cost = attempted(lambda: checked.cost(witness)) if instance.optimises else None
+    cost = checked.cost(witness) if instance.optimises else None
     for costs in dict.fromkeys([None if cost is None else (cost, cost), None]):
         is_listed = _is_listed(checked, costs, is_wanted, share(budget, 3))
         if is_listed is not False:
@@ -108,7 +102,7 @@ def refusal(model: TracedModel, budget: Budget) -> Acceptance:
 def _members(model: TracedModel, budget: Budget) -> list[Group]:
     if model.engine.side != "cpsat":
         return model.only(model.core(budget)).split().core(budget)
-    from formulations.analysis.difference.parts import Part
+    from formulations.analysis.cpsat.parts import Part
 
     # The rest of the work is on a small model. Its notes are the indices in the whole one.
     indexed = {group: {index: index for index in each} for group, each in model.groups.items()}

@@ -5,46 +5,26 @@ stands for. It sets the variables from the wanted witness's features, and confir
 """
 
 import math
-import signal
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 from itertools import count, islice, takewhile
 from random import Random
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 import numpy as np
 
+from formulations.analysis.checked import PATIENCE, CheckedModel, attempted
 from formulations.analysis.features import VIEWS, Features, View, positions
 from formulations.analysis.traced import Group, TracedModel, share
-from formulations.engines.interface import Decoder, Solution
-from problems import Budget, Problem
-from problems.hooks import objective_of, parts_of
+from formulations.engines.interface import Solution
+from problems import Budget
+from problems.hooks import parts_of
 
-T = TypeVar("T")
-_PATIENCE = 0.2  # CPU seconds
 _BATCHES = (40, 60, 100, 200)  # of drawn solutions
 _ENOUGH = 4  # examples in which a variable has another value than its usual one
 _LEAST_FIT = 0.2  # the share of a variable's variance that its feature must explain
 _LOOSE, _INVALID = 1e-2, 1e-5  # the weights of examples from a loosened model
-
-
-def attempted(call: Callable[[], T], seconds: float = _PATIENCE) -> T | None:
-    """None if it fails or does not end. Decoders and checkers owe nothing on what is no solution,
-    and one that follows successors may loop until the memory is full."""
-
-    def give_up(*_: object) -> None:
-        raise TimeoutError
-
-    signal.signal(signal.SIGVTALRM, give_up)
-    try:
-        try:
-            signal.setitimer(signal.ITIMER_VIRTUAL, seconds)
-            return call()
-        finally:
-            signal.setitimer(signal.ITIMER_VIRTUAL, 0)
-    except Exception:
-        return None
 
 
 class Encoded(NamedTuple):
@@ -65,11 +45,12 @@ class _Example(NamedTuple):
 class Encoding:
     """The first examples need no solver: one variable at a time is raised from its lowest."""
 
-    def __init__(self, traced: TracedModel, decode: Decoder, instance: Problem) -> None:
-        self._traced, self._decode, self._instance = traced, decode, instance
+    def __init__(self, checked: CheckedModel) -> None:
+        traced, instance = checked.traced, checked.instance
+        self._traced, self._decode, self._value = traced, checked.decode, checked.cost
         self._views: list[View] = [lambda witness: Counter(parts_of(instance, witness)), *VIEWS]
         self.lowest: dict[int, int] = {}  # of the variables that the decoder reads
-        self._seconds = _PATIENCE
+        self._seconds = PATIENCE
         base = self._decoded({})
         self._seconds = 0.01 + 1e-4 * traced.engine.size(traced.model).variables  # it has warmed up
         raised = [] if base.witness is None else list(self.lowest.items())
@@ -91,6 +72,12 @@ class Encoding:
             if budget.expired() or (found and found.is_only):
                 break
         return found or self._repaired(witness, examples, budget)
+
+    def accepts(self, witness: Any, budget: Budget) -> bool | None:
+        """By the first examples alone; None if they cannot tell."""
+        encoded = self.of(witness)
+        status = encoded.held(self._traced).solve(budget).status if encoded else "unknown"
+        return None if status == "unknown" else status != "infeasible"
 
     def _order(self, witness: Any, budget: Budget) -> list[tuple[int, int, bool]]:
         """If the decoder only compares values, as in sorting by start time: each variable with the
@@ -168,9 +155,6 @@ class Encoding:
 
     def is_same(self, one: Any, other: Any) -> bool:
         return bool(attempted(lambda: self._views[0](one) == self._views[0](other)))
-
-    def _value(self, witness: Any) -> int | None:
-        return attempted(lambda: objective_of(self._instance, witness))
 
     def _decoded(self, values: Mapping[int, int]) -> _Example:
         engine, model = self._traced.engine, self._traced.model

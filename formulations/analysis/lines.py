@@ -13,7 +13,7 @@ from itertools import chain
 from random import Random
 from typing import Any, NamedTuple
 
-from formulations.analysis.encoding import attempted
+from formulations.analysis.checked import attempted
 from formulations.analysis.traced import Line, TracedModel, minimal, share
 from formulations.engines.interface import Decoder, Response, Solution
 from problems import Budget, LimitReached, Skip
@@ -136,8 +136,8 @@ def breaking(model: TracedModel, line: Line, budget: Budget) -> TracedModel:
         return loose.given(broken=rows, outside=sorted(ranges))
     from ortools.sat.python.cp_model import Domain
 
-    from formulations.analysis.difference.logic import Logic
-    from formulations.analysis.difference.terms import Terms
+    from formulations.analysis.cpsat.logic import Logic
+    from formulations.analysis.cpsat.terms import Terms
 
     proto, copy = (
         model.model.proto,

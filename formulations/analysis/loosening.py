@@ -1,14 +1,12 @@
 """Refuting a model with no second one: a looser model's solution that the checker accepts."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence, Sized
-from functools import partial
+from collections.abc import Iterator, Sequence, Sized
 from random import Random
 from typing import Any
 
-from formulations.analysis.blame import CheckedModel
-from formulations.analysis.encoding import attempted
-from formulations.analysis.traced import Group, TracedModel
+from formulations.analysis.checked import CheckedModel, Follows
+from formulations.analysis.traced import Group, TracedModel, share
 from formulations.engines.formulation import Formulation
 from formulations.engines.interface import Response
 from problems import Budget, Problem
@@ -18,7 +16,7 @@ from problems.schema.fields import data_of
 
 Lines = tuple[Group, ...]  # that are dropped together
 
-_QUERY_SHARE = 0.15  # of the time left
+_PARTS = 6.5  # of the time that is left, of which one solve gets one
 _DRAWS, _THOROUGH_DRAWS = 2, 12  # for a line that is needed, but may be too strict
 _LEAST_CHANCE = 0.1
 
@@ -34,33 +32,27 @@ def better_solution(
     method: Formulation,
     instance: Problem,
     budget: Budget,
-    follows: Callable[[str], bool],
+    follows: Follows,
     hints: Sequence[Any],
     thorough: bool,
 ) -> Any:
     """A valid witness that beats the model's optimum, or None. `hints` are tried first."""
     checked = CheckedModel(method, instance, follows)
-    best = checked.traced.given(optimises=True).solve(budget.within(budget.remaining() / 2))
+    best = checked.traced.given(optimises=True).solve(share(budget, 2))
     if best.status != "infeasible" and (best.status != "optimal" or best.value is None):
         return None
-    bar = MAX_TOTAL if best.value is None else best.value
-    better = (
-        checked.traced.given(cost_range=(-MAX_TOTAL, bar - 1))
-        if best.value is not None
-        else checked.traced
-    )
-
-    own = attempted(lambda: checked.decode(best.solver)) if best.is_solved else None
+    bar, own = MAX_TOTAL if best.value is None else best.value, checked.witness(best)
+    better = checked.traced.given(cost_range=None if best.value is None else (-MAX_TOTAL, bar - 1))
 
     def is_better(witness: Any) -> bool:
-        cost = attempted(lambda: checked.cost(witness))
+        cost = checked.cost(witness)
         return cost is not None and cost < bar and not is_deformed(witness, own, instance)
 
-    rng = Random(0 if thorough else needed.total())
-    for witness in (each for each in hints if is_better(each)):
+    for witness in filter(is_better, hints):
         return witness
+    rng = Random(0 if thorough else needed.total())
     for lines, response in _loosened(better, budget, rng, thorough):
-        if is_better(witness := attempted(partial(checked.decode, response.solver))):
+        if is_better(witness := checked.witness(response)):
             return witness
         needed[lines] += 1
     return None
@@ -83,12 +75,6 @@ def _loosened(
     model: TracedModel, budget: Budget, rng: Random, thorough: bool
 ) -> Iterator[tuple[Lines, Response]]:
     """Solutions without one line or all bounds of a kind; then without only a part of that."""
-
-    def solved(changed: TracedModel) -> Response:
-        if budget.expired():
-            return Response("unknown")
-        return changed.solve(budget.within(_QUERY_SHARE * budget.remaining()))
-
     singles = model.split()
     bounds = [
         tuple(g for g in model.groups if g.kind == end) for end in ("upper bound", "lower bound")
@@ -97,12 +83,14 @@ def _loosened(
     for lines in sorted(choices, key=needed.__getitem__):
         if not thorough and rng.random() > promise(lines):
             continue
-        if not (first := solved(model.without(lines).given(optimises=True))).is_solved:
+        if not (
+            first := model.without(lines).given(optimises=True).attempt(budget, _PARTS)
+        ).is_solved:
             continue
         yield lines, first
         members = [each for each in singles.groups if each._replace(member=None) in lines]
         for draw in range(_THOROUGH_DRAWS if thorough else _DRAWS):
             gone = rng.sample(members, [1, len(members), rng.randint(1, len(members))][draw % 3])
-            costs = {index: rng.randint(-9, 9) for index in first.solver.read}
-            if (response := solved(singles.without(gone).given(costs=costs))).is_solved:
+            drawn = singles.without(gone).drawn(first.solver.read, rng)
+            if (response := drawn.attempt(budget, _PARTS)).is_solved:
                 yield lines, response

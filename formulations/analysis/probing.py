@@ -4,16 +4,15 @@ A rejected solution proves nothing, since a model may drop solutions on purpose.
 board is changed, step by step, until that solution is likely to decide the answer.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from itertools import islice
 from random import Random
 from typing import Any, NamedTuple
 
+from formulations.analysis.checked import CheckedModel
 from formulations.analysis.encoding import Encoding
-from formulations.analysis.traced import TracedModel
 from formulations.engines.formulation import Formulation
-from formulations.engines.interface import Query
 from problems import Budget, InvalidWitness, LimitReached, Problem
 from problems.hooks import normalised
 
@@ -33,28 +32,6 @@ class Probed(NamedTuple):
     leads: list[Lead]
 
 
-class _Built:
-    def __init__(self, method: Formulation, board: Problem, budget: Budget) -> None:
-        self._method, self._budget = method, budget
-        self._model, self._decode = method.build(method.own_copy(board))
-        self._encoding = Encoding(TracedModel(method, self._model, {}), self._decode, board)
-
-    def accepts(self, witness: Any) -> bool | None:
-        """None if that cannot be told."""
-        if (encoded := self._encoding.of(witness)) is None:
-            return None
-        status = self._method.ask(self._model, Query(encoded.values), self._budget).status
-        return None if status == "unknown" else status != "infeasible"
-
-    def any_solutions(self, rng: Random) -> Iterator[Any]:
-        for _ in range(_RANDOM_OBJECTIVES if self._encoding.lowest else 0):
-            bias = rng.choice([0, 0, 6])  # towards few choices, where a missing demand shows
-            costs = {index: rng.randint(-9, 9) + bias for index in sorted(self._encoding.lowest)}
-            answer = self._method.ask(self._model, Query(costs=costs), self._budget)
-            if answer.is_solved:
-                yield self._decode(answer.solver)
-
-
 def probe(
     method: Formulation,
     board: Problem,
@@ -63,26 +40,29 @@ def probe(
     seed: str | None,
 ) -> Probed:
     """Put valid witnesses to the model and, given a seed, draw solutions from it."""
-    built, asked, leads = _Built(method, board, budget), 0, []
+    checked, asked, leads = CheckedModel(method, board), 0, []
+    encoding, rng = Encoding(checked), Random(seed)
 
     def follow(witness: Any, valid: bool) -> None:
         def is_misjudged(other: Problem, moved: Any) -> bool:
             if _is_valid(other, moved) != valid or method.refusal(other):
                 return False
             budget.require()
-            return _Built(method, other, budget).accepts(moved) is (not valid)
+            return Encoding(CheckedModel(method, other)).accepts(moved, budget) is (not valid)
 
         leads.append(Lead(_forcing(board, witness, is_misjudged).to_json()))
 
     for witness in (each for each in witnesses if _is_valid(board, each)):
-        accepted = built.accepts(witness)
+        accepted = encoding.accepts(witness, budget)
         asked += accepted is not None
         if accepted is False:
             follow(witness, valid=True)
             break
-    for witness in built.any_solutions(Random(seed)) if seed else ():
-        asked += 1
-        if not _is_valid(board, witness):
+    for _ in range(_RANDOM_OBJECTIVES if seed and encoding.lowest else 0):
+        bias = rng.choice([0, 0, 6])  # with few choices, a missing demand shows
+        response = checked.traced.drawn(sorted(encoding.lowest), rng, bias).solve(budget)
+        asked += response.is_solved
+        if response.is_solved and not _is_valid(board, witness := checked.decode(response.solver)):
             follow(witness, valid=False)
             break
     return Probed(asked, leads)

@@ -2,19 +2,17 @@
 
 from collections.abc import Callable, Collection
 from contextlib import suppress
-from functools import partial
 from itertools import islice
 from typing import Any, Literal, NamedTuple
 
-from formulations.analysis.blame import CheckedModel
-from formulations.analysis.encoding import attempted
+from formulations.analysis.checked import CheckedModel, Follows, attempted
 from formulations.analysis.lines import Lines, Solved
 from formulations.analysis.loosening import is_deformed
 from formulations.analysis.traced import Line, TracedModel, share
 from formulations.engines.formulation import Formulation
 from problems import Budget, InvalidWitness, LimitReached, Problem
 from problems.errors import brief
-from problems.hooks import sense_of
+from problems.hooks import objective_of, sense_of
 
 Role = Literal["needed", "implied", "prunes", "wrong", "unknown"]
 _MOST_JUDGED = 8  # of the solutions that one line removes
@@ -71,12 +69,13 @@ class CheckedLines(Lines):
         return UNKNOWN
 
     def _flaw(self, solution: Solved) -> Finding | None:
-        witness, _, value = solution
-        shown, sense = brief(witness, _LONGEST_WITNESS), sense_of(self.checked.instance)
+        (witness, _, value), instance = solution, self.checked.instance
+        shown, sense = brief(witness, _LONGEST_WITNESS), sense_of(instance)
         if witness is None:
             text = "it admits a solution that the decoder cannot read"
-        elif isinstance(cost := attempted(partial(self._cost, witness)), str) or cost is None:
-            text = f"it admits {shown}: {cost or 'the checker fails on that'}"
+        elif (cost := self.checked.cost(witness)) is None:
+            objection = attempted(lambda: _objection(instance, witness))
+            text = f"it admits {shown}: {objection or 'the checker fails on that'}"
         elif value is not None and value < cost:
             text = f"it values {shown} at {sense * value}, not {sense * cost}"
         else:
@@ -85,7 +84,7 @@ class CheckedLines(Lines):
 
     def _loss(self, witness: Any, budget: Budget) -> Finding:
         """Of a valid witness that only one line keeps out."""
-        shown, cost = brief(witness, _LONGEST_WITNESS), self.checked.cost(witness)
+        shown, cost = brief(witness, _LONGEST_WITNESS), self.checked.cost(witness) or 0
         if self._is_deformed(witness, budget):
             return Finding("unknown", f"the checker accepts {shown}, which may not be well formed")
         best = self.model.confirming().given(optimises=True).solve(budget)
@@ -104,18 +103,20 @@ class CheckedLines(Lines):
                     break
         return is_deformed(witness, own, self.checked.instance)
 
-    def _cost(self, witness: Any) -> int | str:
-        try:
-            return self.checked.cost(witness)
-        except InvalidWitness as objection:
-            return str(objection)
+
+def _objection(instance: Problem, witness: Any) -> str:
+    try:
+        objective_of(instance, witness)
+    except InvalidWitness as objection:
+        return str(objection)
+    return ""
 
 
 def on_lines(
     method: Formulation,
     instance: Problem,
     budget: Budget,
-    follows: Callable[[str], bool],
+    follows: Follows,
     wrong: Collection[Line],
     function: Callable[..., Any],
     *arguments: Any,

@@ -95,6 +95,10 @@ class TracedModel:
         except InvalidModel:  # a widened variable serves as a literal, or a sum would overflow
             return Response("unknown")
 
+    def attempt(self, budget: Budget, parts: float) -> Response:
+        """Solve within a `share` of the time, if any is left."""
+        return Response("unknown") if budget.expired() else self.solve(share(budget, parts))
+
     def drawn(self, variables: Iterable[int], rng: Random, bias: int = 0) -> Self:
         """With a random objective. A `bias` above 0 leans towards few choices."""
         return self.given(costs={index: rng.randint(-9, 9) + bias for index in variables})
@@ -103,7 +107,7 @@ class TracedModel:
         """Its solves make each of CP-SAT's proofs twice."""
         if self.engine.side != "cpsat":
             return self
-        from formulations.analysis.difference.confirming import CONFIRMING
+        from formulations.analysis.cpsat.confirming import CONFIRMING
 
         return replace(self, engine=CONFIRMING)
 

@@ -4,9 +4,6 @@ import json
 
 import pytest
 
-from compare.runs import Limits
-from compare.scripts.jobs import examine
-from compare.scripts.script import parse
 from solvetwice import CheckFailed, InputError, Report, diff
 
 ROSTER = """\
@@ -282,19 +279,6 @@ app.run(Plan)
     assert cli("diff", "old/scripts/main.py", "new/scripts/main.py").exit_code == 0
     result = cli("diff", "old/scripts/main.py", "new/scripts/main.py", "--", "--extra", "1")
     assert result.exit_code == 1 and "new/plant/rules.py, line 2" in result.stdout
-
-
-def test_a_function_is_called_on_a_scripts_traced_model(write):
-    roster = parse(write("roster.py", ROSTER))
-    found = examine(
-        roster,
-        Limits(),
-        lambda traced, budget: traced.groups,
-        note=lambda frame: frame.f_locals.get("d"),
-    )
-    assert [list(made.values()) for group, made in found.items() if group.line == 7] == [
-        list(range(10))
-    ]
 
 
 PACKING = """\

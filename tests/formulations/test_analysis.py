@@ -8,8 +8,9 @@ import pandas as pd
 import pytest
 
 from compare.methods.plugins.user_code import is_users_file
-from formulations.analysis.blame import CheckedModel, fixes
-from formulations.analysis.calls import CallTracer
+from formulations.analysis.blame import fixes
+from formulations.analysis.checked import CheckedModel
+from formulations.analysis.cpsat.calls import CallTracer
 from formulations.analysis.encoding import Encoding
 from solvetwice import Budget, Domination, InvalidWitness, Problem, cpsat, crosscheck, mip
 from tests.compare import coins
@@ -135,7 +136,7 @@ def test_a_domain_and_a_count_are_found():
     assert slips(blamed(tallies, coins.Change((1, 3), 64), [3] * 21 + [1]))
     change = coins.Change((1, 3), 64)
     checked = CheckedModel(tallies, change, is_users_file)
-    assert Encoding(checked.traced, checked.decode, change).of([3, 1, 3, 3])[:2] == (
+    assert Encoding(checked).of([3, 1, 3, 3])[:2] == (
         {0: 1, 1: 3},
         True,
     )

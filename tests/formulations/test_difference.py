@@ -8,11 +8,11 @@ import pytest
 from ortools.sat.python import cp_model
 
 from compare.scripts.capture import ENGINE
-from formulations.analysis.calls import CallTracer
-from formulations.analysis.difference.logic import Logic
-from formulations.analysis.difference.parts import Part
+from formulations.analysis.cpsat.calls import CallTracer
+from formulations.analysis.cpsat.logic import Logic
+from formulations.analysis.cpsat.parts import Part
+from formulations.analysis.cpsat.terms import Terms
 from formulations.analysis.difference.relation import Pair
-from formulations.analysis.difference.terms import Terms
 from formulations.engines.cpsat.session import new_model
 from problems import Budget
 

@@ -12,9 +12,9 @@ from collections.abc import Iterator, Mapping
 
 from ortools.sat.python.cp_model import Domain, FlatIntExpr
 
-from formulations.analysis.difference.logic import Logic
-from formulations.analysis.difference.parts import Part
-from formulations.analysis.difference.terms import Terms, Value
+from formulations.analysis.cpsat.logic import Logic
+from formulations.analysis.cpsat.parts import Part
+from formulations.analysis.cpsat.terms import Terms, Value
 
 
 def require_rejection(

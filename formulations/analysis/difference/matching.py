@@ -9,7 +9,7 @@ from functools import cache
 from itertools import count
 from typing import NamedTuple
 
-from formulations.analysis.difference.parts import Part
+from formulations.analysis.cpsat.parts import Part
 from formulations.analysis.traced import Group
 
 

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from ortools.sat.python.cp_model import CpModel, LinearExpr
 
-from formulations.analysis.difference.parts import Copy, Part
-from formulations.analysis.difference.terms import Value
+from formulations.analysis.cpsat.parts import Copy, Part
+from formulations.analysis.cpsat.terms import Value
 from formulations.analysis.traced import TracedModel
 from formulations.engines.interface import Response
 

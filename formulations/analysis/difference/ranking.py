@@ -8,14 +8,14 @@ from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
 
+from formulations.analysis.cpsat.parts import Copy, Part
+from formulations.analysis.cpsat.terms import Terms, Value
 from formulations.analysis.difference.comparison import Misranking
 from formulations.analysis.difference.matching import line_of
 from formulations.analysis.difference.objective import NOISE
-from formulations.analysis.difference.parts import Copy, Part
-from formulations.analysis.difference.rejected import Finding, Judge, rejected, share
+from formulations.analysis.difference.rejected import Finding, Judge, rejected
 from formulations.analysis.difference.sides import Side
-from formulations.analysis.difference.terms import Terms, Value
-from formulations.analysis.traced import TracedModel
+from formulations.analysis.traced import TracedModel, share
 from formulations.engines.cpsat.session import new_model
 from formulations.engines.interface import Solution
 from problems import Budget, LimitReached

@@ -11,16 +11,15 @@ from dataclasses import replace
 from random import Random
 from typing import NamedTuple
 
+from formulations.analysis.cpsat.logic import Logic
+from formulations.analysis.cpsat.parts import Part
+from formulations.analysis.cpsat.terms import Terms
 from formulations.analysis.difference.helpers import require_rejection
-from formulations.analysis.difference.logic import Logic
-from formulations.analysis.difference.parts import Part
-from formulations.analysis.difference.terms import Terms
-from formulations.analysis.traced import TracedModel
+from formulations.analysis.traced import TracedModel, share
 from formulations.engines.interface import Response, Solution
 from problems import Budget, LimitReached
 
 _MOST_RULES, _MOST_DRAWS = 40, 200
-_PROOF_SHARE = 0.6
 
 
 class Judge(NamedTuple):
@@ -47,16 +46,11 @@ class Finding(NamedTuple):
 
 def rejected(source: TracedModel, judges: Sequence[Judge], budget: Budget) -> Finding:
     """If that neither finds one nor proves that there is none, solutions are drawn at random."""
-    found = _search(source, judges, budget.within(_PROOF_SHARE * budget.remaining()), None)
+    found = _search(source, judges, share(budget, 1.7), None)
     if found.is_certain:
         return found
     drawn = _search(source, judges, budget, Random(budget.seed))
     return drawn._replace(tried=max(found.tried, drawn.tried))
-
-
-def share(budget: Budget, parts: int) -> Budget:
-    """One of so many equal parts of the time that is left."""
-    return budget.within(budget.remaining() / parts)
 
 
 def is_proved_at_once(source: TracedModel, judge: Judge, budget: Budget) -> bool:
@@ -108,7 +102,7 @@ def _drawn(
     model: TracedModel, judges: Sequence[Judge], rng: Random, tried: int, budget: Budget
 ) -> Response:
     """The best solution matters most, so it comes first."""
-    costs = {j: rng.randint(-9, 9) for judge in judges for j in judge.links.values()}
-    steered = model.given(costs=costs) if tried else model.given(sense=1, optimises=True)
+    drawn = model.drawn((j for judge in judges for j in judge.links.values()), rng)
+    steered = drawn if tried else model.given(sense=1, optimises=True)
     response = steered.solve(share(budget, 4))
     return model.solve(budget) if response.status == "unknown" else response

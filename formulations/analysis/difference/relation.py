@@ -4,14 +4,13 @@ import math
 from collections.abc import Mapping
 from dataclasses import replace
 
+from formulations.analysis.cpsat.parts import Part
 from formulations.analysis.difference.comparison import Comparison, LostOptimum, Rejection
-from formulations.analysis.difference.confirming import CONFIRMING
 from formulations.analysis.difference.matching import label, line_of, match
-from formulations.analysis.difference.parts import Part
 from formulations.analysis.difference.ranking import Ranking
-from formulations.analysis.difference.rejected import Finding, is_proved_at_once, rejected, share
+from formulations.analysis.difference.rejected import Finding, is_proved_at_once, rejected
 from formulations.analysis.difference.sides import Side, sides
-from formulations.analysis.traced import Group, TracedModel, minimal
+from formulations.analysis.traced import Group, TracedModel, minimal, share
 from problems import Budget, InputError
 
 _EXPLAINING_SECONDS = 5.0
@@ -25,7 +24,7 @@ class Pair:
     """Two models, with their variables matched and their equal constraints cancelled."""
 
     def __init__(self, old: Part, new: Part) -> None:
-        old, new = (replace(p, traced=replace(p.traced, engine=CONFIRMING)) for p in (old, new))
+        old, new = (replace(part, traced=part.traced.confirming()) for part in (old, new))
         self._matching = matching = match(old, new)
         self.sides = sides(old, matching.numbered(old, new))
         self._renamed = None  # as if the helpers had only got other names

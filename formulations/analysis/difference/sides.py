@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
+from formulations.analysis.cpsat.parts import Copy, Part, uncancelled
 from formulations.analysis.difference.objective import Objective
-from formulations.analysis.difference.parts import Copy, Part, uncancelled
 from formulations.analysis.difference.rejected import Judge
 
 

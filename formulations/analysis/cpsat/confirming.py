@@ -10,8 +10,8 @@ from typing import Any
 
 from ortools.sat.python.cp_model import CpModel
 
-from formulations.analysis.difference.logic import Logic
-from formulations.analysis.difference.terms import Terms
+from formulations.analysis.cpsat.logic import Logic
+from formulations.analysis.cpsat.terms import Terms
 from formulations.engines.cpsat import protos
 from formulations.engines.cpsat.driver import CpSatFormulation
 from formulations.engines.interface import Query, Response

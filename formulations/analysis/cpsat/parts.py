@@ -17,7 +17,6 @@ Copy = Mapping[int, int]  # of a model within a larger one: from the id of a var
 _VARIABLE = re.compile(r"((?:vars|literals?|f_direct|f_inverse): )(-?\d+)")
 _INTERVAL = re.compile(r"(intervals: )(\d+)")
 _NAME = re.compile(r"\n  name: .*")
-_BETWEEN_BLOCKS = re.compile(r"\n(?=\w)")
 _UNORDERED = re.compile(r"\n  (linear|bool_\w+|at_most_one|exactly_one|no_overlap) {")
 
 
@@ -32,7 +31,8 @@ class Part:
 
     @classmethod
     def of(cls, traced: TracedModel) -> Part:
-        blocks = _BETWEEN_BLOCKS.split(_NAME.sub("", str(traced.model.proto)).rstrip())
+        text = _NAME.sub("", str(traced.model.proto))
+        blocks = text.replace("\n}\n", "\n}\0").split("\0")
         variables, constraints = traced.engine.size(traced.model)
         return cls(traced, blocks[:variables], blocks[variables:][:constraints], range(variables))
 

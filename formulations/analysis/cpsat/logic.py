@@ -12,7 +12,7 @@ from typing import Any
 
 from ortools.sat.python.cp_model import INT_MAX, Domain, LinearExpr
 
-from formulations.analysis.difference.terms import Terms, Value
+from formulations.analysis.cpsat.terms import Terms, Value
 
 _ZERO = Domain(0, 0)
 _FUNCTIONS = ("lin_max", "int_prod", "int_div", "int_mod")
