@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from problems import Budget, Result
+from problems import Budget, LimitReached, Result
 
 
 @dataclass(eq=False)
@@ -53,6 +53,14 @@ class Incumbent:
     def close(self) -> None:
         """Record a proof that there is no better solution."""
         self.raise_bound(self.value)
+
+    def result_of(self, close: Callable[[], object]) -> Result:
+        """Let `close` work until it has a proof or meets a limit, and report what is known then."""
+        try:
+            close()
+        except LimitReached as limit:
+            return self.result(str(limit))
+        return self.result()
 
     def result(self, note: str = "") -> Result:
         """What is known now. The note says why the gap is still open, if it is."""

@@ -92,20 +92,24 @@ def components(links: Lists, roots: NDArray[np.integer]) -> Lists:
 def _breadth_first(
     links: Lists, roots: Indices, seen: Flags, start: Integers, order: Indices
 ) -> int:
-    found = head = tail = 0
+    found = 0
     for root in roots:
-        if seen[root]:
-            continue
-        seen[root] = True
-        order[tail] = root
-        tail += 1
-        while head < tail:
-            for i in range(links.start[order[head]], links.start[order[head] + 1]):
-                if not seen[links.items[i]]:
-                    seen[links.items[i]] = True
-                    order[tail] = links.items[i]
-                    tail += 1
-            head += 1
-        found += 1
-        start[found] = tail
+        if not seen[root]:
+            count = flood(links.start, links.items, seen, order[start[found] :], root)
+            start[found + 1] = start[found] + count
+            found += 1
     return found
+
+
+@subroutine
+def flood(start: Integers, items: np.ndarray, seen: Flags, queue: np.ndarray, first: int) -> int:
+    """Mark, queue and count the nodes that `first` reaches through those not yet seen."""
+    seen[first], queue[0] = True, first
+    head, tail = 0, 1
+    while head < tail:
+        for i in range(start[queue[head]], start[queue[head] + 1]):
+            if not seen[items[i]]:
+                seen[items[i]], queue[tail] = True, items[i]
+                tail += 1
+        head += 1
+    return tail

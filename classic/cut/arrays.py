@@ -56,22 +56,6 @@ def neighbours(board: Arrays, v: int) -> np.ndarray:
     return board.adjacent[board.start[v] : board.start[v + 1]]
 
 
-@inline
-def flood(board: Arrays, seen: np.ndarray, queue: np.ndarray, first: int) -> int:
-    """Mark as seen the nodes that `first` reaches through unseen ones, and count them."""
-    seen[first], queue[0] = True, first
-    head, tail = 0, 1
-    while head < tail:
-        v = queue[head]
-        head += 1
-        for edge in range(board.start[v], board.start[v + 1]):
-            u = board.adjacent[edge]
-            if not seen[u]:
-                seen[u], queue[tail] = True, u
-                tail += 1
-    return tail
-
-
 def _graph_edges(cut: Cut) -> tuple[np.ndarray, np.ndarray]:
     position = {node: v for v, node in enumerate(cut.nodes)}
     around = [cut.neighbors(node) for node in cut.nodes]

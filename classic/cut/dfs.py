@@ -4,9 +4,10 @@ from functools import partial
 
 import numpy as np
 
-from classic.cut.arrays import Arrays, as_arrays, flood, witness
+from classic.cut.arrays import Arrays, as_arrays, witness
 from classic.incumbent import Incumbent
 from classic.jit import kernel
+from classic.sparse import flood
 from problems import Budget, Cut, Result, algorithm
 
 _SLICE = 4_000_000  # steps between two looks at the clock
@@ -97,4 +98,5 @@ def _walk(
 @kernel
 def _rest_is_connected(board: Arrays, on_path: np.ndarray, length: int) -> bool:
     queue = np.empty(len(on_path), np.int64)
-    return length + flood(board, on_path.copy(), queue, int(on_path.argmin())) == len(on_path)
+    rest = flood(board.start, board.adjacent, on_path.copy(), queue, int(on_path.argmin()))
+    return length + rest == len(on_path)

@@ -1,7 +1,7 @@
 """The sizes that the optimum may still have. Searches refute them in any order."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import cached_property, partial
 
 import numpy as np
@@ -9,7 +9,7 @@ import numpy as np
 from classic.cut.arrays import as_arrays, witness
 from classic.cut.sums import forced_sides, possible_sizes
 from classic.incumbent import Incumbent
-from problems import Budget, Cut, LimitReached, Result
+from problems import Budget, Cut
 
 _LARGE = 150  # nodes; below that, a search soon meets good cuts by itself
 
@@ -53,14 +53,6 @@ class Gap:
         from classic.cut.annealing import annealing
 
         return annealing(self.cut, self.board, self.budget, self.improve)
-
-    def result_of(self, close: Callable[["Gap"], object]) -> Result:
-        """Let `close` work until it has a proof or meets a limit, and report what is known then."""
-        try:
-            close(self)
-        except LimitReached as limit:
-            return self.incumbent.result(str(limit))
-        return self.incumbent.result()
 
     def _update_bound(self) -> None:
         self.incumbent.raise_bound(self.sizes[0] if self.sizes else self.incumbent.value)

@@ -1,11 +1,11 @@
 """Methods for tiling."""
 
-from classic.tiling import article, cover, divide, learn, matching, portfolio, profile, stamp
+from classic.tiling import article, cover, divide, learn, matching, portfolio, profile
 
 METHODS = (
     article.article,
     divide.divide,
-    stamp.stamp,
+    divide.stamp,
     matching.matching,
     cover.cover,
     learn.learn,
@@ -13,6 +13,6 @@ METHODS = (
     portfolio.portfolio,
 )
 # What the plain name of a side means: the first of these that takes the instance.
-PREFERRED = (stamp.stamp, matching.matching, portfolio.portfolio)
+PREFERRED = (divide.stamp, matching.matching, portfolio.portfolio)
 # The article's program with its defect, for the audit. It joins no check by default.
 PUBLISHED = divide.published

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from classic.hashing import home_slot, next_slot
+from classic.hashing import intern, table_of
 from classic.jit import inline, kernel, subroutine
 from classic.sparse import Indices, Integers
 from classic.tiling.obstacles import wrong_area
@@ -114,44 +114,15 @@ def _step(states: Integers, moves: _Moves, usable: Integers, budget: Budget) -> 
     while read < len(states):
         if filled + len(usable) >= len(after):
             capacity = max(2 * len(after), 3 * len(states) // 2) + 2 * len(usable) + 2
-            slots = yield from _index(after[:filled], capacity, moves, budget)
+            if (needed := 8 * capacity * (words + 2)) > 2**22:
+                budget.require(needed)
+            slots = yield from table_of(after[:filled], capacity, len(moves.ahead), moves.bits)
             after, old = np.empty((capacity, words), np.int64), after
             after[:filled] = old[:filled]
         done, filled = _extend(states[read : read + chunk], moves, usable, after, slots, filled)
         read += done
         yield 10_000 + done * (10 * words + 2 * len(usable))
     return after[:filled]
-
-
-def _index(states: Integers, capacity: int, moves: _Moves, budget: Budget) -> Steps[Indices]:
-    """A hash table for that many states, which holds these. A slot is 1 + a row."""
-    size = 2 ** (2 * capacity).bit_length()
-    if (needed := 4 * size + 8 * capacity * states.shape[1]) > 2**22:
-        budget.require(needed)
-    slots = np.zeros(size, np.int32)
-    for first in range(0, len(states) + 1, _WORDS_A_SLICE):
-        _enter(states[: first + _WORDS_A_SLICE], first, moves, slots)
-        yield 20 * min(len(states), _WORDS_A_SLICE)
-    return slots
-
-
-@subroutine
-def _home(states: Integers, row: int, words: int, bits: int, size: int) -> int:
-    if bits < 31 and (1 << bits) <= size:  # every state has its own slot, and near ones stay near
-        return states[row, 0]
-    slot = 0
-    for word in range(words):
-        slot = home_slot(states[row, word], slot, size)
-    return slot
-
-
-@kernel
-def _enter(states: Integers, first: int, moves: _Moves, slots: Indices) -> None:
-    for row in range(first, len(states)):
-        slot = _home(states, row, len(moves.ahead), moves.bits, len(slots))
-        while slots[slot]:
-            slot = next_slot(slot, len(slots))
-        slots[slot] = row + 1
 
 
 @kernel
@@ -195,26 +166,15 @@ def _extend_words(
                 carry = (cells & 1) << (_BITS - 1)
             after[filled, stock_word[move]] -= draws[move]
 
-            slot = _home(after, filled, words, bits, len(slots))
-            while slots[slot] and _differ(after, slots[slot] - 1, filled, words):
-                slot = next_slot(slot, len(slots))
-            if slots[slot]:
-                _add_count(after, slots[slot] - 1, states, row, words)
+            twin = intern(slots, after, filled, words, bits)
+            if twin < filled:
+                _add_count(after, twin, states, row, words)
             else:
                 for word in range(words, states.shape[1]):
                     after[filled, word] = states[row, word]
                 filled += 1
-                slots[slot] = filled
         row += 1
     return row, filled
-
-
-@subroutine
-def _differ(states: Integers, one: int, other: int, words: int) -> bool:
-    difference = 0
-    for word in range(words):
-        difference |= states[one, word] ^ states[other, word]
-    return difference != 0
 
 
 @subroutine

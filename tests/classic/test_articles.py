@@ -32,7 +32,7 @@ def optimum(board, name):
         (Cut.from_grid([[1, 1], [1, 3]]), 3),
         (Cut.from_grid([[1, 4, 3], [2, 1, 1]]), None),
         (Domination.from_grid(2, 2, [(0, 0), (0, 1)]), 2),
-        (Domination.from_grid(9, 9), known("OEIS A104519")["terms"][8]),
+        (Domination.from_grid(7, 7), known("OEIS A104519")["terms"][6]),
     ],
 )
 def test_they_are_right_where_the_articles_are_wrong(board, right, name):

@@ -2,8 +2,7 @@ import numpy as np
 import pytest
 
 from classic.tiling import METHODS, PUBLISHED
-from classic.tiling.divide import divide
-from classic.tiling.stamp import stamp
+from classic.tiling.divide import divide, stamp
 from problems import Budget, InvalidWitness, LimitReached, Tiling
 
 

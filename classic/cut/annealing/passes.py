@@ -5,10 +5,10 @@ import heapq
 import numpy as np
 
 from classic.cut.annealing.moves import Split, may_move, move
-from classic.cut.arrays import Arrays, flood, neighbours
+from classic.cut.arrays import Arrays, neighbours
 from classic.cut.sums import OUT
 from classic.jit import kernel, subroutine
-from classic.sparse import first_at_least
+from classic.sparse import first_at_least, flood
 
 _PENALTY = 2**61  # above any sum
 
@@ -17,7 +17,7 @@ _PENALTY = 2**61  # above any sum
 def reached(board: Arrays, members: np.ndarray, first: int) -> np.ndarray:
     """The members that are connected to the first, nearest first."""
     queue = np.empty(len(members), np.int64)
-    return queue[: flood(board, ~members, queue, first)]
+    return queue[: flood(board.start, board.adjacent, ~members, queue, first)]
 
 
 @kernel

@@ -1,25 +1,11 @@
 """Search and dynamic programming over a frontier diagram."""
 
-from collections.abc import Iterator
-
 from classic.cut import subsets
 from classic.cut.frontier.order import MOST_NODES, too_wide
 from classic.cut.frontier.solver import Solver
-from classic.cut.gap import Gap
 from problems import Budget, Cut, Result, algorithm
-from problems.boards.graph import Node
 
 _PATH_WIDTH = 10
-
-
-def _count(cut: Cut, budget: Budget, *, search: bool = True, sweep: bool = True) -> int:
-    return Solver(Gap(cut, budget), search, sweep).count()
-
-
-def _solutions(
-    cut: Cut, budget: Budget, *, search: bool = True, sweep: bool = True
-) -> Iterator[list[Node]]:
-    return Solver(Gap(cut, budget), search, sweep).solutions()
 
 
 def _warm_up() -> None:
@@ -33,8 +19,8 @@ def _warm_up() -> None:
     supports=("split-rest", "tolerance", "missing-cells"),
     reach=too_wide,
     warm_up=_warm_up,
-    count=_count,
-    solutions=_solutions,
+    count=lambda cut, budget, search, sweep: Solver(cut, budget, search, sweep).count(),
+    solutions=lambda cut, budget, search, sweep: Solver(cut, budget, search, sweep).solutions(),
 )
 def frontier(cut: Cut, budget: Budget, *, search: bool = True, sweep: bool = True) -> Result:
     """Search, then dynamic programming, over a decision diagram of all the connected splits.
@@ -45,7 +31,7 @@ def frontier(cut: Cut, budget: Budget, *, search: bool = True, sweep: bool = Tru
     in time proportional to states x sizes x total. `search` switches the search that comes first,
     and `sweep` the sweep; what remains open is searched.
     """
-    return Gap(cut, budget).result_of(lambda gap: Solver(gap, search, sweep).close())
+    return Solver(cut, budget, search, sweep).result()
 
 
 def _too_wide_for_paths(cut: Cut) -> str | None:
@@ -73,4 +59,4 @@ def simpath(cut: Cut, budget: Budget, *, search: bool = True, sweep: bool = True
     A state records the fragments of the path as Knuth's Simpath does (TAOCP 7.1.4), and the
     connected components of the rest. There are about 4^w states a cell on a grid w wide.
     """
-    return Gap(cut, budget).result_of(lambda gap: Solver(gap, search, sweep).close())
+    return Solver(cut, budget, search, sweep).result()

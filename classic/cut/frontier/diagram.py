@@ -7,16 +7,18 @@ from itertools import pairwise
 
 import numpy as np
 
-from classic.connectivity import ALL_FREE, DEAD
+from classic.connectivity import ALL_FREE, CLOSED, DEAD, SLOT_BITS, joined, released
 from classic.cut.arrays import Arrays
 from classic.cut.frontier import plugs
 from classic.cut.frontier.order import Step
-from classic.cut.frontier.states import expand, merge
 from classic.cut.sums import IN, OPEN, OUT
+from classic.hashing import intern_pair, table_for
+from classic.jit import kernel
 from problems import Budget
 
 _LOOK_AT_MEMORY = 2**14  # states in a layer; below that, asking costs more than it can matter
 _CACHED = 2**8  # states in a layer; below that, their order is of no account
+_CHILD_BITS = 32
 
 
 @dataclass(frozen=True)
@@ -64,13 +66,13 @@ def build(
             edges = wiring.incoming[node], len(wiring.later[node]), node == board.root
             children, states = plugs.expand(states, step, *edges, *rules)
         else:
-            children, states = expand(states, slot, touching, leaving, *rules)
+            children, states = _expand(states, slot, touching, leaving, *rules)
         layers.append(children)
 
     names = np.zeros(len(states), np.int32)
     for i in reversed(range(len(layers))):
         budget.require()
-        merged, names = merge(layers[i], names)
+        merged, names = _merge(layers[i], names)
         layers[i], names = _by_child(merged, names) if len(merged) > _CACHED else (merged, names)
     if names[0] == DEAD:
         return None
@@ -99,3 +101,52 @@ def _assembled(nodes: np.ndarray, values: np.ndarray, layers: list[np.ndarray]) 
     first = np.cumsum([0, *map(len, layers)])
     views = [children[start:end] for start, end in pairwise(first.tolist())]
     return Diagram(nodes, values[nodes], children, first, views)
+
+
+@kernel
+def _expand(
+    states: np.ndarray, slot: int, touching: int, leaving: int, forced: int, whole_rest: bool
+) -> tuple[np.ndarray, np.ndarray]:
+    """Decide one node in each state. Returns the states' children by side, and the new states.
+
+    A rest that may fall apart is not recorded.
+    """
+    children = np.full((len(states), 2), DEAD, np.int32)
+    following = np.empty((2 * len(states), 2), np.int64)
+    table, count = table_for(len(following)), 0
+    newcomer = 1 << (SLOT_BITS * slot)
+    for i in range(len(states)):
+        for side in (OUT, IN):
+            labels, sides = states[i, 0], states[i, 1]
+            if (forced != OPEN and forced != side) or sides & (CLOSED << side):
+                continue
+            if side == IN or whole_rest:
+                labels = joined(labels, newcomer, touching & (sides >> side))
+                sides |= newcomer << side
+            labels, sides = released(labels, sides, leaving)
+            if sides != DEAD:
+                children[i, side] = index = intern_pair(table, following, count, labels, sides)
+                count = max(count, index + 1)
+    return children, following[:count]
+
+
+@kernel
+def _merge(children: np.ndarray, renamed: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Rename a layer's children, drop its dead states and merge those with the same children.
+
+    Returns the smaller layer and the new name of each old state.
+    """
+    merged = np.full_like(children, DEAD)
+    keys = np.empty((len(children), 2), np.int64)
+    names = np.full(len(children), DEAD, np.int32)
+    table, count = table_for(len(children)), 0
+    for i in range(len(children)):
+        first = second = 0  # two children to a word, each counted from DEAD
+        for choice in range(children.shape[1]):
+            child = DEAD if children[i, choice] == DEAD else renamed[children[i, choice]]
+            merged[count, choice] = child
+            first, second = second, (first << _CHILD_BITS) | (child - DEAD)
+        if first or second:
+            names[i] = intern_pair(table, keys, count, first, second)
+            count = max(count, names[i] + 1)
+    return merged[:count], names

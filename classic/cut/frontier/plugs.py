@@ -18,9 +18,8 @@ from numba.cpython.unsafe.numbers import trailing_zeros
 from classic.connectivity import CLOSED, DEAD, SLOT_BITS, SLOTS, component, joined, released
 from classic.cut.arrays import Arrays
 from classic.cut.frontier.order import Step
-from classic.cut.frontier.states import table_for
 from classic.cut.sums import IN, OUT
-from classic.hashing import intern
+from classic.hashing import intern_pair, table_for
 from classic.jit import inline, kernel
 
 CHOICES = 4
@@ -92,7 +91,7 @@ def expand(
             spent = (sides >> IN) & ~_plugged(sides) & SLOTS
             labels, sides = released(labels, sides, step.leaving | spent)
             if sides != DEAD:
-                children[i, choice] = index = intern(table, following, count, labels, sides)
+                children[i, choice] = index = intern_pair(table, following, count, labels, sides)
                 count = max(count, index + 1)
     return children, following[:count].copy()
 

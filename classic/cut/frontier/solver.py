@@ -18,7 +18,7 @@ from classic.cut.frontier.squeeze import squeezed
 from classic.cut.frontier.sweep import Sweep, has_a_path
 from classic.cut.frontier.windows import LARGEST_SUM
 from classic.cut.gap import Gap
-from problems import LimitReached
+from problems import Budget, Cut, LimitReached, Result
 from problems.boards.graph import Node
 
 _BOUNDS_BYTES = 2**24
@@ -33,12 +33,16 @@ _CHEAP_SWEEP = 25_000_000  # words; before a costlier one, ask whether any size 
 
 
 class Solver:
-    def __init__(self, gap: Gap, search: bool, sweep: bool) -> None:
+    def __init__(self, cut: Cut, budget: Budget, search: bool, sweep: bool) -> None:
+        gap = Gap(cut, budget)
         self._gap, self._searches_first, self._sweeps = gap, search, sweep
         self._board, self._budget, self._incumbent = gap.board, gap.budget, gap.incumbent
         self._sums = (self._board.low, self._board.high)
         self._searches: dict[int, Iterator[np.ndarray | None]] = {}
         self._probes = count(1)
+
+    def result(self) -> Result:
+        return self._incumbent.result_of(self.close)
 
     def close(self) -> None:
         """Work until no size is open."""

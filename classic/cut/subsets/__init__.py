@@ -80,4 +80,5 @@ def subsets(cut: Cut, budget: Budget) -> Result:
     O(nodes + edges), their number is exponential, and memory is linear. The bound from walks is
     that of Christofides, Mingozzi and Toth (1981).
     """
-    return Gap(cut, budget).result_of(close)
+    gap = Gap(cut, budget)
+    return gap.incumbent.result_of(lambda: close(gap))

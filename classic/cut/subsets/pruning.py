@@ -2,10 +2,11 @@
 
 import numpy as np
 
-from classic.cut.arrays import Arrays, flood
+from classic.cut.arrays import Arrays
 from classic.cut.subsets.state import OWED, SIZE, SUM, State, assign
 from classic.cut.sums import IN, OPEN, OUT
 from classic.jit import kernel
+from classic.sparse import flood
 
 _PATIENCE = 1000
 
@@ -60,7 +61,7 @@ def flood_rest(board: Arrays, state: State, first: int) -> int:
     sides, seen = state.sides, state.seen
     for v in range(len(sides)):
         seen[v] = sides[v] == IN or sides[v] == OWED
-    return flood(board, seen, state.queue, first)
+    return flood(board.start, board.adjacent, seen, state.queue, first)
 
 
 @kernel

@@ -1,17 +1,31 @@
-"""Frontier-based search: a decision diagram of all the connected placements."""
+"""Frontier-based search: a decision diagram of all the connected placements.
+
+A state has two words. `labels` holds the connected components of the frontier's pieces, or is
+CLOSED once the only one has left it. `covered` has a bit for each open demand.
+"""
 
 import math
 from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
 
-from classic.connectivity import ALL_FREE, DEAD, MOST_SLOTS, SLOT_BITS
-from classic.domination.connectivity.states import Step, expand
+from classic.connectivity import (
+    ALL_FREE,
+    CLOSED,
+    DEAD,
+    MOST_SLOTS,
+    SLOT_BITS,
+    SLOTS,
+    joined,
+    released,
+)
 from classic.domination.graph.network import Network
 from classic.domination.paths import SKIP, TAKE, each_path
-from classic.hashing import VACANT
+from classic.hashing import intern_pair, table_for
 from classic.incumbent import Incumbent
-from classic.sparse import Flags, Indices, Lists, components
+from classic.jit import kernel, subroutine
+from classic.sparse import Flags, Indices, Integers, Lists, components
 from classic.turns import Steps
 from problems import Budget, LimitReached
 
@@ -19,7 +33,51 @@ _NO_WAY = 2**62  # above the weight of any placement
 _MOST_OPEN_DEMANDS = 63
 _STATES_A_SLICE = 2**16
 _BYTES_A_STATE = 80  # while its children are made
-_LAYERS_A_CHECK = 256
+_LABELS, _COVERED = range(2)
+
+
+class Step(NamedTuple):
+    """The decision on one candidate. Sets of slots and of open demands have a bit for each."""
+
+    vertex: int
+    slot: int  # as a set of one
+    touching: int  # the slots of its decided neighbours
+    leaving: int  # the slots that have no undecided neighbour after this step
+    covers: int
+    closing: int  # the demands of which it is the last candidate
+
+
+@kernel
+def _expand(
+    states: Integers, step: Step, children: Indices, following: Integers, table: Indices, count: int
+) -> int:
+    """Fill in each state's two children. New ones join the `count` states of `following`, and the
+    hash table that holds their positions. Returns the new count."""
+    for i in range(len(states)):
+        for choice in range(2):
+            children[i, choice] = DEAD
+            covered = states[i, _COVERED] | (choice * step.covers)
+            if step.closing & ~covered:
+                continue
+            covered &= ~step.closing
+            labels = _relabelled(states[i, _LABELS], step, choice)
+            if labels != DEAD:
+                children[i, choice] = child = intern_pair(table, following, count, labels, covered)
+                count = max(count, child + 1)
+    return count
+
+
+@subroutine
+def _relabelled(labels: int, step: Step, choice: int) -> int:
+    """The labels after a step, or DEAD if the pieces can no longer be connected."""
+    if labels == CLOSED:
+        return DEAD if choice == TAKE else CLOSED
+    pieces = SLOTS & ~(labels & (labels >> 1) & (labels >> 2) & (labels >> 3))  # the slots in use
+    if choice == TAKE:
+        labels = joined(labels, step.slot, step.touching & pieces)
+        pieces |= step.slot
+    labels, pieces = released(labels, pieces, step.leaving)
+    return pieces if pieces in (DEAD, CLOSED) else labels
 
 
 class Frontier:
@@ -47,15 +105,14 @@ class Frontier:
     def _build(self) -> Steps[int]:
         """Returns the number of states at the end: one if there is a placement."""
         states, layers = np.array([[ALL_FREE, 0]]), []  # which are freed at a memory limit
-        for i, step in enumerate(self._steps):
-            if len(states) > _STATES_A_SLICE or i % _LAYERS_A_CHECK == 0:
-                self.budget.require(_BYTES_A_STATE * len(states))
+        for step in self._steps:
+            self.budget.require(_BYTES_A_STATE * len(states))
             children = np.empty((len(states), 2), np.int32)
             following, count = np.empty((2 * len(states), 2), np.int64), 0
-            table = np.full(2 ** (3 * len(states)).bit_length(), VACANT, np.int32)
+            table = table_for(3 * len(states) // 2 + 1)
             for first in range(0, len(states), _STATES_A_SLICE):
                 part = slice(first, first + _STATES_A_SLICE)
-                count = expand(states[part], step, children[part], following, table, count)
+                count = _expand(states[part], step, children[part], following, table, count)
                 yield 10_000 + 100 * len(children[part])
             layers.append(children)
             states = following[:count]

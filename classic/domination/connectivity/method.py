@@ -13,7 +13,7 @@ from classic.domination.graph.network import adjacency, network_of, nodes_of
 from classic.domination.graph.relax import integer_bound
 from classic.sparse import components
 from classic.turns import finish, race
-from problems import Budget, Domination, LimitReached, Result, algorithm
+from problems import Budget, Domination, Result, algorithm
 from problems.boards.graph import Node
 
 _ENTRANTS = (Frontier, Rounds)
@@ -39,6 +39,10 @@ class _Race:
         if self.incumbent.solution is None:
             self.incumbent.close()
         return self.incumbent.solution is not None
+
+    def close(self) -> None:
+        if self.is_feasible() and not self.incumbent.closed:
+            self.winner()
 
     def winner(self) -> Frontier | Rounds:
         return finish(race(*((e.optimise(), e.share) for e in self.entrants)), self.budget)
@@ -78,9 +82,4 @@ def connected(board: Domination, budget: Budget) -> Result:
     demands, and suits dense graphs and those that are nearly trees.
     """
     contest = _Race(board, budget)
-    try:
-        if contest.is_feasible() and not contest.incumbent.closed:
-            contest.winner()
-    except LimitReached as limit:
-        return contest.incumbent.result(str(limit))
-    return contest.incumbent.result()
+    return contest.incumbent.result_of(contest.close)

@@ -82,18 +82,15 @@ class Driver:
         net = network_of(board, budget)
         overall = replace(net.incumbent(), budget=budget, decode=partial(nodes_of, board))
         overall.raise_bound(integer_bound(dual_ascent(net).sum()))
-        try:
-            if net.coverers.lengths().all():
-                chosen = finish(greedy(net), budget)
-                overall.offer(None if uncovered(net, chosen).any() else chosen)
-            if not overall.closed:
-                reserve = _SECONDS_AN_ARC * len(net.covers.items)
-                self._close(net, overall, budget.within(budget.remaining() - reserve))
-        except LimitReached as limit:
-            return overall.result(str(limit))
-        return overall.result()
+        return overall.result_of(lambda: self._close(net, overall, budget))
 
     def _close(self, net: Network, overall: Incumbent, budget: Budget) -> None:
+        if net.coverers.lengths().all():
+            chosen = finish(greedy(net), budget)
+            overall.offer(None if uncovered(net, chosen).any() else chosen)
+        if overall.closed:
+            return
+        budget = budget.within(budget.remaining() - _SECONDS_AN_ARC * len(net.covers.items))
         if (left := finish(reduce(net, keep_ties=False), budget)) is not None:
             reduced = _Reduced(*left, budget)
             try:

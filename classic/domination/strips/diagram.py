@@ -23,7 +23,7 @@ class Diagram:
         self._arcs: list[np.ndarray] = []
         before = first_list(width)
         for cell, after in enumerate(sweep.layers(optimum, sys.maxsize)):
-            sweep.allot(8 * len(before) + 256)
+            self._budget.require(8 * len(before))
             free = bool(sweep.free[divmod(cell, width)])
             self._arcs.append(link(before, after, width, cell % width, free, sweep.independent))
             before = after

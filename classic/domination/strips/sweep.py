@@ -13,7 +13,6 @@ from classic.domination.strips.strip import in_pieces
 from classic.domination.strips.tables import UNIT
 
 _BYTE_DIGITS = np.arange(256) // 4 ** np.arange(4)[:, None] % 4  # by place, then byte
-_UNCHECKED_BYTES = 2**22
 
 
 class Sweep:
@@ -38,7 +37,6 @@ class Sweep:
         self._lists = np.empty((2, 0, 3), np.int64)
         self._scores = np.empty(0, np.int64)
         self._lost = HOPELESS
-        self._allotted = 0
         self.visited = 0  # frontiers, in the latest pass
 
     def search(self, cutoff: int, beam: int) -> tuple[np.ndarray | None, int]:
@@ -50,7 +48,7 @@ class Sweep:
         history = []
         for cell, lines in enumerate(self.layers(cutoff, beam)):
             if cell % width == width - 1:
-                self.allot(12 * len(lines))
+                self.budget.require(12 * len(lines))
                 history.append((frontier.piece_masks(lines), lines[:, TAG].astype(np.uint32)))
                 lines[:, TAG] = (lines[:, TAG] & ~(ONE_PIECE - 1)) | np.arange(len(lines))
         bound = min(cutoff + 1, in_pieces(self._lost))
@@ -105,17 +103,10 @@ class Sweep:
         """One of two lists, used in turn, long enough for that many frontiers."""
         if count > len(self._scores):
             count += count // 2
-            self.allot(56 * count)
+            self.budget.require(56 * count)
             self._lists = np.empty((2, count, 3), np.int64)
             self._scores = np.empty(count, np.int64)
         return self._lists[side]
-
-    def allot(self, size: int) -> None:
-        """Announce an allocation. The budget is asked only now and then, since asking is slow."""
-        self._allotted -= size
-        if self._allotted < 0:
-            self.budget.require(size + _UNCHECKED_BYTES)
-            self._allotted = _UNCHECKED_BYTES
 
 
 def _byte_weights(width: int) -> np.ndarray:

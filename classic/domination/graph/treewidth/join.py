@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numba.cpython.unsafe.numbers import trailing_zeros
 
-from classic.hashing import home_slot, next_slot
+from classic.hashing import ANY_BITS, intern, table_of
 from classic.jit import kernel, subroutine
 from classic.sparse import Floats, Indices, Integers, first_at_least
 from classic.turns import Steps
@@ -59,10 +59,7 @@ def join(
         if at[_ROWS] == len(table):
             size = max(capacity, 2 * len(table), 1)
             table = _grown(table, size, budget, 4)
-            slots = np.zeros(2 ** (2 * size).bit_length(), np.int32)
-            for first in range(0, at[_ROWS] + 1, _PAIRS_A_SLICE):
-                _enter(table[: min(at[_ROWS], first + _PAIRS_A_SLICE)], first, slots)
-                yield 10 * min(at[_ROWS], _PAIRS_A_SLICE)
+            slots = yield from table_of(table[: at[_ROWS]], size, 1, ANY_BITS)
         if at[_ORIGINS] == len(origins):
             origins = _grown(origins, max(capacity, 2 * len(origins), 1), budget, 2)
         pairs = _pair(
@@ -124,12 +121,10 @@ def _pair(
             if prunes and cost + _cost_of(closing.bit_costs, key) > closing.allowance:
                 continue
             piece = (key & closing.piece) != 0
-            key &= ~(closing.piece | closing.covered)
+            table[rows, KEY] = key & ~(closing.piece | closing.covered)
             cost += piece * closing.weight
-            slot = _find(table, slots, key)
-            row = slots[slot] - 1
-            if row < 0:
-                row, slots[slot], table[rows, KEY] = rows, rows + 1, key
+            row = intern(slots, table, rows, 1, ANY_BITS)
+            if row == rows:
                 rows += 1
             elif cost > table[row, COST] or (cost == table[row, COST] and not ties):
                 continue
@@ -161,18 +156,3 @@ def _cost_of(bit_costs: Floats, key: int) -> float:
         total += bit_costs[trailing_zeros(key)]
         key &= key - 1
     return total
-
-
-@subroutine
-def _find(table: Integers, slots: Indices, key: int) -> int:
-    """The slot of the hash table that holds 1 + this key's row, or the empty one where it would."""
-    slot = home_slot(key, 0, len(slots))
-    while slots[slot] and table[slots[slot] - 1, KEY] != key:
-        slot = next_slot(slot, len(slots))
-    return slot
-
-
-@kernel
-def _enter(table: Integers, first: int, slots: Indices) -> None:
-    for row in range(first, len(table)):
-        slots[_find(table, slots, table[row, KEY])] = row + 1
