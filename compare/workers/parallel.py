@@ -3,7 +3,7 @@
 from collections import deque
 from collections.abc import Callable, Collection, Generator, Iterable
 from concurrent.futures import Future, ThreadPoolExecutor, wait
-from itertools import islice
+from itertools import count, islice
 from typing import Any, TypeVar
 
 from compare.workers import pool
@@ -17,7 +17,8 @@ def in_order(
 ) -> Generator[R, None, None]:
     """Like `map`, up to `ahead` items for each job before the consumer.
 
-    Closing it drops the work that has not begun, and waits for the rest.
+    It gets so far ahead only step by step, so that the first result does not wait for many items
+    to be made. Closing it drops the work that has not begun, and waits for the rest.
     """
     if jobs == 1:
         yield from map(work, items)
@@ -26,11 +27,9 @@ def in_order(
     pending: deque[Future[R]] = deque()
     with ThreadPoolExecutor(jobs) as executor:
         try:
-            while True:
-                pending += (
-                    executor.submit(work, item)
-                    for item in islice(waiting, ahead * jobs - len(pending))
-                )
+            for lead in count(jobs):
+                wanted = min(lead, ahead * jobs) - len(pending)
+                pending += (executor.submit(work, item) for item in islice(waiting, wanted))
                 if not pending:
                     return
                 result = pending[0].result()

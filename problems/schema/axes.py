@@ -1,11 +1,11 @@
 """The kinds of thing in an instance, such as items or days, and adding or removing one."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Set
 from dataclasses import dataclass, field
 from itertools import count
 from typing import Any
 
-from problems.schema.columns import Column, Tree, copied
+from problems.schema.columns import Column, Place, Tree, copied
 
 
 @dataclass(eq=False)
@@ -23,6 +23,8 @@ class Axis:
     first: int = 0
     # Of the references: those whose member of a list goes with the thing, as an edge does.
     dependent: list[Column] = field(default_factory=list)
+    # For those whose list has others running along it, as edges have weights: those lists' axis.
+    along: dict[Column, "Axis"] = field(default_factory=dict)
 
     @property
     def name(self) -> str:
@@ -63,8 +65,8 @@ class Axis:
             assert column.nearest_list is not None
             for place in column.nearest_list.places(tree):
                 held = [column.beside(tree, (*place.path, i)) for i in range(len(place.value))]
-                members = zip(place.value, held, strict=True)
-                place.put([each for each, label in members if label is None or label in renamed])
+                gone = {i for i, each in enumerate(held) if not (each is None or each in renamed)}
+                self.drop_members(tree, column, place, gone)
         for column in self.lists:
             for place in column.places(tree):
                 place.put([each for i, each in enumerate(place.value) if i not in positions])
@@ -89,9 +91,22 @@ class Axis:
             for place in [each for each in column.places(tree) if each.value == old]:
                 members, original = lists[place.path[:depth]], place.path[depth]
                 place.put(new)
-                members.append(copied(members[original]))
+                self.repeat_member(tree, column, members, original)
                 place.put(old)
         self._count(tree, len(labels) + 1)
+
+    def drop_members(self, tree: Tree, reference: Column, place: Place, gone: Set[int]) -> None:
+        """From the list at this place, which holds the reference."""
+        if gone and reference in self.along:
+            self.along[reference].remove(tree, gone)
+        else:
+            place.put([each for i, each in enumerate(place.value) if i not in gone])
+
+    def repeat_member(self, tree: Tree, reference: Column, members: list[Any], like: int) -> None:
+        if reference in self.along:
+            self.along[reference].add(tree, like)
+        else:
+            members.append(copied(members[like]))
 
     def _count(self, tree: Tree, number: int) -> None:
         for column in self.counts:

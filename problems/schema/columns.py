@@ -53,6 +53,7 @@ class Column:
     join: Callable[[list[Any]], Any] = field(default=list, repr=False)
     is_keyed: bool = False  # a set, a dict or a graph's part, whose positions mean nothing
     is_undirected: bool = False  # the edges of such a graph
+    blank: int | None = None  # what stands for None among its numbers
 
     @functools.cached_property
     def lineage(self) -> list["Column"]:
@@ -121,12 +122,13 @@ class Column:
 
     def tree(self, value: Any) -> Any:
         if value is None or self.kind == "atom":
-            return value.item() if isinstance(value, np.generic) else value
+            atom = value.item() if isinstance(value, np.generic) else value
+            return None if self.blank is not None and atom == self.blank else atom
         return [self._child(i).tree(member) for i, member in enumerate(self.split(value))]
 
     def value(self, tree: Any) -> Any:
         if tree is None or self.kind == "atom":
-            return tree
+            return self.blank if tree is None else tree
         return self.join([self._child(i).value(member) for i, member in enumerate(tree)])
 
     def _child(self, position: int) -> "Column":
@@ -166,6 +168,8 @@ class _Inference:
 
     def column(self, step: str, parent: Column, values: list[Any], hint: Any) -> Column:
         column = Column(step, parent)
+        if any(each.step == "*" for each in column.lineage) and _has_blanks(values):
+            column.blank = -1
         values = [value for value in values if value is not None]
         if not values or hint is Hashable or all(any(v in g for g in self._graphs) for v in values):
             return column
@@ -269,6 +273,12 @@ _SEQUENCES = (list, tuple, np.ndarray)
 
 def _is_sequence(value: Any) -> bool:
     return isinstance(value, _SEQUENCES) and getattr(value, "ndim", 1) > 0
+
+
+def _has_blanks(values: list[Any]) -> bool:
+    """Whether -1 seems to mean none, as for a root's parent or a missing road."""
+    are_whole = all(isinstance(value, int | np.integer) for value in values)
+    return are_whole and min(values, default=0) == -1 and max(values) > 1
 
 
 def _in_order(members: Set[Any]) -> list[Any]:

@@ -5,7 +5,7 @@ copy of the first sample, and it holds only if the class or the methods then obj
 """
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from itertools import chain, combinations
 from typing import Any
 
@@ -29,6 +29,7 @@ class _Links:
         self, root: Column, trees: Sequence[Tree], accepts: Callable[[Tree], bool]
     ) -> None:
         self._trees, self._accepts = trees, accepts
+        self._weighted: set[Column] = set()  # lists of references along which others run
         self._columns = list(root.everything())
         self._values = {c: [c.values(tree) for tree in trees] for c in self._columns}
         atoms = {c: list(chain(*self._values[c])) for c in self._columns if c.kind == "atom"}
@@ -38,9 +39,17 @@ class _Links:
         by_length = self._lists_by_length()
         alone = {lists[0] for lists in by_length if len(lists) == 1}
         evident = [c for c in self._atoms if self._evidently_refers(c, c.nearest_list in alone)]
-        # A list of references, such as edges, has no things of its own.
-        relations = {c.nearest_list for c in evident if self._fills_its_list(c)}
-        groups = ([c for c in lists if c not in relations] for lists in by_length)
+        # A list of references, such as edges, has no things of its own, unless others run along it.
+        relations = {c.nearest_list: c for c in evident if self._fills_its_list(c)}
+        self._weighted = {
+            column
+            for lists in by_length
+            for column in lists
+            if column in relations
+            and self._runs_along(relations[column], set(lists) - {*relations})
+        }
+        bare = relations.keys() - self._weighted
+        groups = ([c for c in lists if c not in bare] for lists in by_length)
         axes = [Axis(part) for lists in groups if lists for part in self._parted(lists)]
         for column in filter(self._is_lone_integer, self._atoms):
             self._link_count(column, axes, evident)
@@ -48,10 +57,35 @@ class _Links:
         taken = {column for axis in axes for column in (*axis.counts, axis.key)}
         for column in (each for each in self._atoms if each not in taken):
             self._link_reference(column, axes, column in evident)
-        shared = {c for axis in axes if axis.is_linked for c in axis.lists}
+        shared = {c: axis for axis in axes if axis.is_linked for c in axis.lists}
         for axis in axes:
-            axis.dependent = [c for c in axis.references if c.nearest_list not in (None, *shared)]
+            self._weighted |= _lists_of_ends(axis, shared)
+            holders = {c: c.nearest_list for c in axis.references if c.nearest_list}
+            axis.along = {
+                c: shared[h] for c, h in holders.items() if h in {*shared} & self._weighted
+            }
+            axis.dependent = [c for c, h in holders.items() if h not in shared or c in axis.along]
         return [axis for axis in axes if axis.lists or axis.references]
+
+    def _runs_along(self, reference: Column, others: set[Column]) -> bool:
+        """Whether other lists of its length are about its members, such as edges, and not about
+        the things that it refers to."""
+        holder = reference.nearest_list
+        if not (others and holder) or holder.nearest_list:
+            return False
+        length = len(self._values[holder][0][0])
+        labels = {v for end in self._ends(reference) or [reference] for v in self._values[end][0]}
+        are_numbers = all(type(label) is int for label in labels)
+        things = max(labels) + (0 in labels) if are_numbers else len(labels)
+        if length and not all(map(self._accepts, self._resized(Axis([holder])))):
+            return True
+        if things == length or not are_numbers:
+            return things != length and not self._atoms_hold(labels, others)
+        is_explained = self._has_things_for(reference, others) or things > length
+        return is_explained or not self._breaks(reference, length + 1)
+
+    def _atoms_hold(self, labels: set[Any], lists: set[Column]) -> bool:
+        return any(labels <= {*self._values[c][0]} for c in self._atoms if c.nearest_list in lists)
 
     def _lists_by_length(self) -> list[list[Column]]:
         groups: dict[tuple[int, ...], list[Column]] = {}
@@ -90,6 +124,8 @@ class _Links:
         is_named = bool(_COUNT.fullmatch(column.step.lower()))
         for axis in (each for each in axes if each.lists):
             is_equal = numbers == list(map(axis.length, self._trees))
+            if is_equal and self._weighted.intersection(axis.lists):  # it may count the nodes
+                is_equal = not all(map(self._accepts, self._resized(axis)))
             if is_equal and (is_named or self._breaks(column, numbers[0] + 1)):
                 axis.counts.append(column)
                 return
@@ -136,6 +172,8 @@ class _Links:
         """Whether its values are labels of the axis, if need be with the numbers from 1."""
         if not (axis.lists or axis.counts) or column is axis.key:
             return False
+        if column.nearest_list in self._weighted.intersection(axis.lists):
+            return False
         if {type(v) for each in self._values[column] for v in each} & {bool, float}:
             return False
         trial = Axis(axis.lists, axis.counts, axis.key)
@@ -174,9 +212,11 @@ class _Links:
         is_free = list_is_alone or is_ragged or column.nearest_list.is_keyed
         return is_free and 0 in values and self._is_distinct(column) and not self._is_key(column)
 
-    def _has_things_for(self, column: Column) -> bool:
+    def _has_things_for(self, column: Column, but: Collection[Column] = ()) -> bool:
         """Whether another list or a count is large enough for all its values."""
-        others = (c for c in self._columns if c.kind == "list" and c is not column.nearest_list)
+        others = (
+            c for c in self._columns if c.kind == "list" and c not in (column.nearest_list, *but)
+        )
         lengths = [len(each) for c in others for each in self._values[c][0][:1]]
         counts = filter(self._is_lone_integer, self._atoms)
         lengths += [self._values[c][0][0] for c in counts if _is_countable(c)]
@@ -229,6 +269,13 @@ class _Links:
         for place in column.places(tree)[-1:]:
             place.put(value)
         return not self._accepts(tree)
+
+
+def _lists_of_ends(axis: Axis, shared: Mapping[Column, Axis]) -> set[Column]:
+    """Two lists of references along another axis, such as the tails and the heads of arcs."""
+    lists = [c.lineage[0] for c in axis.references if len(c.lineage) == 2 and c.parent in shared]
+    pairs = [{a, b} for a, b in combinations(lists, 2) if shared[a] is shared[b] is not axis]
+    return pairs[0] if len(pairs) == 1 else set()
 
 
 def _is_countable(column: Column) -> bool:

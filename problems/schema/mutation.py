@@ -84,9 +84,13 @@ class Mutator:
 
     def cut_down(self, tree: Tree, rng: Random, most: int) -> None:
         """To at most so many things of each kind. The first stays, since it may be a depot."""
-        for axis in self._axes:
+        for axis in sorted(self._axes, key=lambda axis: not axis.references):
             if (length := axis.length(tree)) > most:
                 axis.remove(tree, set(rng.sample(range(1, length), length - most)))
+                # Groups that have lost their things go first, or few others would be left.
+                for each in self._regularities.found:
+                    if each.sure and each.repair and not each.holds(tree):
+                        each.repair(tree, min)
         for column in () if self._axes else self._numbers:  # such as the side of a puzzle
             for place in (each for each in column.places(tree) if type(each.value) is int):
                 place.put(min(place.value, most))
@@ -144,7 +148,7 @@ class Mutator:
             return
         kept = rng.sample([0, rng.randrange(length)], rng.randint(1, 2))
         axis.remove(tree, set(range(length)).difference(kept))
-        for _ in range(rng.randint(1, length)):
+        for _ in range(rng.randint(1, length)) if axis.length(tree) else ():
             axis.add(tree, original := axis.length(tree) - 1)
             self._join(axis, tree, original, rng.random() < 0.5, rng)
         for column in self._numbers:
@@ -160,6 +164,9 @@ class Mutator:
         for _ in range(rng.choice([1, 1, 2, 3, 6]) if axis.length(tree) else 0):
             axis.add(tree, original := rng.randrange(axis.length(tree)))
             self._join(axis, tree, original, False, rng)
+            for things, end in self._references:
+                if things.along.get(end) is axis:  # the new thing is an edge
+                    end.places(tree)[-1].put(rng.choice(things.labels(tree)))
         for column, old in before.items():
             places = self._places(column, tree)
             values = [place.value for place in places if place.path in old]
@@ -180,18 +187,20 @@ class Mutator:
         for column in axis.dependent:
             ends = [each for each in axis.dependent if each.nearest_list is column.nearest_list]
             if len(ends) == 2 and column is ends[0] and (by_edge or self._is_table(column)):
-                self._add_pair(ends, tree, twins, rng)
+                self._add_pair(axis, ends, tree, twins, rng)
 
     def _is_table(self, column: Column) -> bool:
         return any(step.step == "key" for step in column.lineage)
 
-    def _add_pair(self, ends: list[Column], tree: Tree, pair: tuple[Any, ...], rng: Random) -> None:
+    def _add_pair(
+        self, axis: Axis, ends: list[Column], tree: Tree, pair: tuple[Any, ...], rng: Random
+    ) -> None:
         assert ends[0].nearest_list is not None
         for members in ends[0].nearest_list.values(tree)[:1]:
             pairs = set(zip(*(end.values(tree) for end in ends), strict=False))
             goes_both_ways = any((v, u) in pairs for u, v in pairs if u != v)
             for labels in [pair, pair[::-1]][: 1 + goes_both_ways] if members else ():
-                members.append(copied(rng.choice(members)))
+                axis.repeat_member(tree, ends[0], members, rng.randrange(len(members)))
                 for end, label in zip(ends, labels, strict=True):
                     end.places(tree)[-1].put(label)
 

@@ -59,9 +59,9 @@ class Neighbours:
     def cut_down(self, tree: Tree, rng: Random, most: int) -> Found | None:
         """To so many things of each kind; or to more, if so few give nothing valid."""
         while most < self.schema.size(tree):
-            for _ in range(3):
+            for waived in ((), (), self.sure if self.is_validated else ()):
                 self._mutator.cut_down(other := copied(tree), rng, most)
-                if found := self._valid(other, tree, rng, ()):
+                if found := self._valid(other, tree, rng, waived):
                     return found
             most += 1 + most // 2
         return None

@@ -12,7 +12,7 @@ from problems.schema.regularities.evidence import Choice, Regularity
 
 class Schema:
     """`accepts` says whether an instance that its class allows makes sense to the methods too.
-    With None, not even the class is asked.
+    With None, not even the class is asked, and no regularities are sought.
 
     Doubts are settled on the first sample, so that should be the richest. With `is_of_json`, the
     data are those of `to_json`, and not the fields.
@@ -33,10 +33,8 @@ class Schema:
             return (instance := self.instance(tree)) is not None and accepts(instance)
 
         self.axes = axes_of(self.root, self.trees, is_accepted)
-
-    @functools.cached_property
-    def regularities(self) -> Regularities:
-        return Regularities(self.root, self.axes, self.trees)
+        if accepts is not None:
+            self.regularities = Regularities(self.root, self.axes, self.trees, is_accepted)
 
     @functools.cached_property
     def free_lists(self) -> list[Column]:

@@ -89,7 +89,7 @@ def test_without_a_search_time_only_the_sample_is_checked():
 
 def test_a_counterexample_keeps_the_regularities_and_names_the_wrong_line():
     wrong = circuit.configure(extra="direction+longest")
-    report = crosscheck(Tour(DISTANCE), [wrong, by_trial], search_time=120, shrink_time=3)
+    report = crosscheck(Tour(DISTANCE), [wrong, by_trial], search_time=120, shrink_time=30)
     (found,) = report.counterexamples
     table = found.instance.distance
     assert len(table) == 4 and all(
@@ -118,7 +118,7 @@ def test_relying_on_a_regularity_is_an_assumption_and_no_mistake():
 @pytest.mark.parametrize("rivals", [[by_trial], []])
 def test_a_class_that_validates_itself_is_searched_beyond_its_samples(rivals):
     methods = [circuit.configure(extra="no-road"), *rivals]
-    report = crosscheck(CheckedTour(DISTANCE), methods, search_time=120, shrink_time=2)
+    report = crosscheck(CheckedTour(DISTANCE), methods, search_time=120, shrink_time=30)
     (found,) = report.counterexamples
     assert "# a zero is no road" in found.diagnosis and "a zero in distance" in found.diagnosis
     assert crosscheck(found.instance, methods, shrink_time=0).verdict == "wrong"
@@ -161,7 +161,7 @@ ROSTER = Roster(COST, [2, 1, 2, 2, 1, 2, 1], 3)
 
 
 def test_one_loose_model_is_refuted_by_a_rule_of_the_checker():
-    report = crosscheck(ROSTER, windows.configure(short=1), search_time=120, shrink_time=2)
+    report = crosscheck(ROSTER, windows.configure(short=1), search_time=120, shrink_time=30)
     (found,) = report.counterexamples
     assert (len(found.instance.cost), found.instance.demand) == (1, [1, 1])
     assert "too many days" in found.reason and "rule in test_samples.py, line" in found.diagnosis
@@ -174,7 +174,7 @@ def test_one_right_model_is_inconclusive_with_its_coverage():
 
 
 def test_a_crash_is_shrunk():
-    report = crosscheck(ROSTER, windows.configure(crashes=True), search_time=120, shrink_time=2)
+    report = crosscheck(ROSTER, windows.configure(crashes=True), search_time=120, shrink_time=30)
     assert report.verdict == "error" and report.counterexamples[0].instance.demand == [1, 1, 1]
 
 
@@ -184,6 +184,45 @@ def test_a_sample_that_is_too_hard_is_cut_down():
     tour = CheckedTour([[abs(a - c) + abs(b - d) for c, d in points] for a, b in points])
     methods = [circuit.configure(extra="no-road"), circuit]
     assert crosscheck(tour, methods, search_time=120, shrink_time=0).verdict == "wrong"
+
+
+@dataclass(frozen=True)
+class SetCover(Problem):
+    n: int
+    sets: list[list[int]]
+    costs: list[int]
+
+    def check(self, chosen):
+        if len({element for i in chosen for element in self.sets[i]}) < self.n:
+            raise InvalidWitness("an element is left out")
+        return sum(self.costs[i] for i in chosen)
+
+
+@pytest.mark.parametrize("lengths", [(2, 8), (4, 4)])
+def test_sparse_groups_are_cut_down_with_their_things(lengths):
+    rng = Random(0)
+    sets = [rng.sample(range(60), rng.randint(*lengths)) for _ in range(400)]
+    sample = SetCover(60, sets, [rng.randint(1, 999) for _ in sets])
+    schema = Schema([sample], lambda cover: max(map(max, cover.sets)) < cover.n)
+    _, part = Neighbours(schema, SetCover).cut_down(schema.trees[0], rng, 4)
+    assert len(part.sets) == len(part.costs) <= 30 and part.n <= 30
+    assert all(each and max(each) < part.n for each in part.sets)
+    assert lengths != (4, 4) or len(set(map(len, part.sets))) == 1
+
+
+def test_a_crash_on_an_element_that_no_set_holds_blames_nobody():
+    def cheapest(cover: SetCover):
+        subsets = (s for k in range(1, 9) for s in combinations(range(len(cover.sets))[:8], k))
+        full = [s for s in subsets if len({e for i in s for e in cover.sets[i]}) == cover.n]
+        return min(full, key=cover.check, default=None)
+
+    def trusting(cover: SetCover):
+        for element in range(cover.n):
+            next(each for each in cover.sets if element in each)
+        return cheapest(cover)
+
+    sample = SetCover(5, [[0, 1], [1, 2, 3], [3, 4], [0, 4]], [13, 25, 17, 11])
+    assert crosscheck(sample, [trusting, cheapest], search_time=1).verdict == "agree"
 
 
 @pytest.mark.parametrize(

@@ -5,13 +5,15 @@ from itertools import chain
 
 from problems.schema.axes import Axis
 from problems.schema.columns import Column, Tree
-from problems.schema.regularities import relations
+from problems.schema.regularities import relations, shapes
 from problems.schema.regularities.evidence import Evidence
 from problems.schema.regularities.numbers import Numbers
 
 
 class Regularities:
-    def __init__(self, root: Column, axes: Sequence[Axis], trees: Sequence[Tree]) -> None:
+    def __init__(
+        self, root: Column, axes: Sequence[Axis], trees: Sequence[Tree], accepts: shapes.Accepts
+    ) -> None:
         samples = Evidence(root, axes, trees)
         numbers = Numbers(samples)
         self.numbers, self.free_places, self.pairs = (
@@ -19,6 +21,10 @@ class Regularities:
             numbers.free_places,
             samples.pairs,
         )
-        candidates = chain(numbers.candidates(), relations.candidates(samples))
+        candidates = chain(
+            shapes.candidates(samples, numbers.columns, accepts),
+            numbers.candidates(),
+            relations.candidates(samples),
+        )
         found = (each for each in candidates if all(map(each.holds, trees)))
         self.found = [each._replace(sure=each.sure or samples.are_many) for each in found]

@@ -34,6 +34,8 @@ class Evidence:
     def __init__(self, root: Column, axes: Sequence[Axis], trees: Sequence[Tree]) -> None:
         self.columns, self.axes, self.trees = list(root.everything()), axes, trees
         self.axis_of = {c: axis for axis in axes for c in (*axis.lists, *axis.references)}
+        # Lists of references, such as edges, and the lists that run along them.
+        self.weighted = {c for axis in axes for each in axis.along.values() for c in each.lists}
         self.are_many = len(trees) >= _MANY_SAMPLES
         self.ends = {c: ends for c in self.columns if len(ends := self._indexers(c)) == 2}
 
@@ -60,9 +62,12 @@ class Evidence:
 
     def _indexers(self, column: Column) -> list[Column]:
         """The lists and references that say which things of its last axis a value is about."""
+        along = self.axis_of[column].along if column in self.axis_of else {}
+        if column in along and column.step == "*":  # the ends are in lists of their own
+            return [each for each in along if along[each] is along[column]]
         found: list[Any] = []
         for member in (each for each in column.lineage if each.step == "*"):
-            if member.parent in self.axis_of:
+            if member.parent in self.axis_of and member.parent not in self.weighted:
                 found.append(member.parent)
             else:
                 inside = (c for c in (member, *member.everything()) if c.kind == "atom")

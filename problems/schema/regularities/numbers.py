@@ -34,6 +34,7 @@ class Numbers:
             yield from self._signs(column)
             yield from self._sorted(column)
             yield from self._table(column)
+            yield from self._total(column)
         compared = self.columns[:_MOST_COLUMNS]
         for first, second in permutations(compared, 2):
             yield from self._order(first, second)
@@ -171,6 +172,18 @@ class Numbers:
 
             text = f"{start.name} plus {length.name} being at most {end.name}"
             yield Regularity(text, holds, sure=False, is_tidy=True)
+
+    def _total(self, column: Column) -> Iterator[Regularity]:
+        """As the supplies of a flow have, and shares."""
+        values = column.values(self._samples.trees[0])
+
+        def even_out(tree: Tree, _: Choice) -> None:
+            for place in sorted(column.places(tree), key=lambda place: place.value)[-1:]:
+                place.put(place.value + sum(values) - sum(column.values(tree)))
+
+        if sum(values) in (0, 1, 100) and sum(map(bool, values)) > 1:
+            text = f"{column.name} adding up to {sum(values)}"
+            yield Regularity(text, lambda t: sum(column.values(t)) == sum(values), repair=even_out)
 
     def _balance(self, first: Column, second: Column) -> Iterator[Regularity]:
         """As supply and demand have."""

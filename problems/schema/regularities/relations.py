@@ -1,14 +1,17 @@
 """The regularities of lists and references: lengths, distinct labels, no loop and no cycle."""
 
 import math
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from functools import partial
 from graphlib import CycleError, TopologicalSorter
+from itertools import combinations, groupby
+from operator import eq
 from typing import Any
 
 from problems.schema.axes import Axis
-from problems.schema.columns import Column, Tree
-from problems.schema.regularities.evidence import Choice, Evidence, Pair, Regularity
+from problems.schema.columns import Column, Place, Tree
+from problems.schema.regularities.evidence import BY_CHANCE, Choice, Evidence, Pair, Regularity
 
 
 def candidates(samples: Evidence) -> Iterator[Regularity]:
@@ -17,6 +20,8 @@ def candidates(samples: Evidence) -> Iterator[Regularity]:
         yield from _completeness(samples, column)
     for axis in samples.axes:
         yield from _labels(samples, axis)
+        pairs = [c for c in axis.dependent if samples.ends.get(c, [None])[-1] is c]
+        yield from (_same_pairs(samples, *two) for two in combinations(pairs, 2))
 
 
 def _lengths(samples: Evidence, column: Column) -> Iterator[Regularity]:
@@ -26,7 +31,8 @@ def _lengths(samples: Evidence, column: Column) -> Iterator[Regularity]:
     yield Regularity(
         f"{column.name} never being empty",
         lambda tree: all(column.values(tree)),
-        sure=is_inner or column in samples.axis_of,
+        sure=is_inner or (column in samples.axis_of and column not in samples.weighted),
+        repair=_dropping_groups(samples, column, lambda lengths: 1),
         is_plain=True,
     )
     if is_inner and len(samples.values(column)) > len(samples.trees):
@@ -36,8 +42,27 @@ def _lengths(samples: Evidence, column: Column) -> Iterator[Regularity]:
             text,
             lambda t: len(set(map(len, column.values(t)))) < 2,
             is_sure,
+            repair=_dropping_groups(samples, column, max),
             is_plain=column in samples.axis_of,
         )
+
+
+def _dropping_groups(
+    samples: Evidence, column: Column, least: Callable[[list[int]], int]
+) -> Callable[[Tree, Choice], None] | None:
+    """A group of references, such as a clique, goes if too few of its things are left."""
+    axis = samples.axis_of.get(column.nearest_list) if column.nearest_list else None
+    are_groups = any(column.children[0] in each.dependent for each in samples.axes)
+    if not (axis and are_groups) or [c.kind for c in column.lineage].count("list") > 2:
+        return None
+
+    def repair(tree: Tree, _: Choice) -> None:
+        lengths = list(map(len, column.values(tree)))
+        fewest = least(lengths)
+        if len(gone := {i for i, length in enumerate(lengths) if length < fewest}) < len(lengths):
+            axis.remove(tree, gone)
+
+    return repair
 
 
 def _completeness(samples: Evidence, column: Column) -> Iterator[Regularity]:
@@ -79,9 +104,12 @@ def _labels(samples: Evidence, axis: Axis) -> Iterator[Regularity]:
         if column in samples.ends:
             if samples.ends[column][-1] is column:  # once for the two ends of an edge
                 yield from _relation(samples, column)
+            if column not in axis.dependent:  # a thing for each position, as in a permutation
+                yield _distinct(samples, axis, column)
         elif column.nearest_list:
-            is_sure = column is axis.key or column in axis.dependent
-            yield _distinct(column, is_sure)
+            yield _distinct(samples, axis, column)
+            if column is not axis.key:
+                yield _covering(axis, column)
 
 
 def _relation(samples: Evidence, column: Column) -> Iterator[Regularity]:
@@ -92,27 +120,16 @@ def _relation(samples: Evidence, column: Column) -> Iterator[Regularity]:
     def pairs_in(tree: Tree) -> list[Pair]:
         return [pair for pair, _ in samples.pairs(column, tree)]
 
-    def drop(tree: Tree, offends: Callable[[Pair, list[Pair]], bool]) -> None:
-        kept: list[Pair] = []
-        lists, gone = {place.path: place.value for place in holder.places(tree)}, []
-        for pair, place in samples.pairs(column, tree):
-            if offends(pair, kept):
-                gone.append(place.path[: len(holder.lineage) + 2])
-            else:
-                kept.append(pair)
-        for path in reversed(gone):
-            del lists[path[:-1]][path[-1]]
-
     def each(words: str, test: Callable[[list[Pair]], bool], sure: bool = True) -> Regularity:
         def repair(tree: Tree, _: Choice) -> None:
             if column in samples.axis_of[column].dependent:
-                drop(tree, lambda pair, kept: not test([*kept, pair]))
+                _drop(samples, column, tree, lambda pair, kept: not test([*kept, pair]))
 
         return Regularity(f"{holder.name} {words}", lambda t: test(pairs_in(t)), sure, repair)
 
     def drop_one_way(tree: Tree, _: Choice) -> None:
         everything = set(pairs_in(tree))
-        drop(tree, lambda pair, _: pair[::-1] not in everything)
+        _drop(samples, column, tree, lambda pair, _: pair[::-1] not in everything)
 
     def is_connected(tree: Tree) -> bool:
         import networkx as nx
@@ -137,15 +154,69 @@ def _relation(samples: Evidence, column: Column) -> Iterator[Regularity]:
     yield each("having no directed cycle", _is_acyclic)
 
 
-def _distinct(column: Column, sure: bool) -> Regularity:
+def _drop(
+    samples: Evidence, column: Column, tree: Tree, offends: Callable[[Pair, list[Pair]], bool]
+) -> None:
+    """The pairs that offend, given those before them that are kept."""
+    assert column.nearest_list is not None
+    kept: list[Pair] = []
+    gone, depth = defaultdict(set), len(column.nearest_list.lineage) + 1
+    for pair, place in samples.pairs(column, tree):
+        if offends(pair, kept):
+            gone[place.path[:depth]].add(place.path[depth])
+        else:
+            kept.append(pair)
+    for place in column.nearest_list.places(tree):
+        samples.axis_of[column].drop_members(tree, column, place, gone[place.path])
+
+
+def _same_pairs(samples: Evidence, first: Column, second: Column) -> Regularity:
+    """As a list of edges and a dict of their weights have."""
+
+    def both(tree: Tree) -> list[set[Pair]]:
+        return [{pair for pair, _ in samples.pairs(each, tree)} for each in (first, second)]
+
+    def repair(tree: Tree, _: Choice) -> None:
+        common = set.intersection(*both(tree))
+        for column in (first, second):
+            _drop(samples, column, tree, lambda pair, _: pair not in common)
+
+    names = " and ".join(c.nearest_list.name for c in (first, second) if c.nearest_list)
+    return Regularity(f"{names} having the same pairs", lambda t: eq(*both(t)), repair=repair)
+
+
+def _distinct(samples: Evidence, axis: Axis, column: Column) -> Regularity:
+    """As names are, and the machines of one job."""
     assert column.nearest_list is not None
     depth = len(column.nearest_list.lineage) + 1
 
-    def holds(tree: Tree) -> bool:
-        held = [(place.path[:depth], place.value) for place in column.places(tree)]
-        return len(set(held)) == len(held)
+    def lists(tree: Tree) -> list[list[Place]]:
+        return [list(each) for _, each in groupby(column.places(tree), lambda p: p.path[:depth])]
 
-    return Regularity(f"no value of {column.name} being repeated in its list", holds, sure)
+    def holds(tree: Tree) -> bool:
+        return all(len({place.value for place in each}) == len(each) for each in lists(tree))
+
+    def repair(tree: Tree, _: Choice) -> None:
+        for places in lists(tree):
+            firsts = {place.value: place for place in reversed(places)}
+            repeats = (place for place in places if firsts[place.value] is not place)
+            unused = (label for label in axis.labels(tree) if label not in firsts)
+            for place, label in zip(repeats, unused, strict=False):
+                place.put(label)
+
+    things = axis.length(samples.trees[0])
+    chance = math.prod(1 - i / things for each in lists(samples.trees[0]) for i in range(len(each)))
+    is_sure = column is axis.key or column in axis.dependent or chance < BY_CHANCE
+    return Regularity(
+        f"no value of {column.name} being repeated in its list", holds, is_sure, repair
+    )
+
+
+def _covering(axis: Axis, column: Column) -> Regularity:
+    def holds(tree: Tree) -> bool:
+        return set(column.values(tree)).issuperset(axis.labels(tree))
+
+    return Regularity(f"nothing being left out of {column.name}", holds, sure=False)
 
 
 def _is_acyclic(pairs: list[Pair]) -> bool:
