@@ -64,7 +64,7 @@ def attempted(call: Callable[[], T], seconds: float = PATIENCE) -> T | None:
     signal.signal(signal.SIGVTALRM, give_up)
     try:
         try:
-            signal.setitimer(signal.ITIMER_VIRTUAL, seconds)
+            signal.setitimer(signal.ITIMER_VIRTUAL, seconds, seconds)  # a finaliser may swallow one
             return call()
         finally:
             signal.setitimer(signal.ITIMER_VIRTUAL, 0)
