@@ -2,10 +2,9 @@
 
 from typing import Any
 
-from formulations.engines.cpsat.objective import fix_objective
-from formulations.engines.cpsat.protos import evaluate, forbid
-from formulations.engines.cpsat.session import Session
-from formulations.engines.interface import Decoder, Emit, Solution
+from formulations.engines.cpsat.protos import changed, evaluate, forbid
+from formulations.engines.cpsat.session import Session, sense_in
+from formulations.engines.interface import Decoder, Emit, Query, Solution
 from formulations.solver_types import CpModel
 from problems import LimitReached
 
@@ -25,15 +24,15 @@ def list_optima(model: CpModel, session: Session, decode: Decoder, emit: Emit) -
 
     When it mostly repeats itself, every reading so far is forbidden, and it starts again.
     """
+    stage = _pruning(model, session)
     if model.has_objective():
         best = session.solve(model)
         if best.status == "infeasible":
             return
         if best.status != "optimal":
             raise LimitReached(f"{session.stop_reason()} before the optimum was proved")
-        fix_objective(model, best.solver)
-    stage = _pruning(model, session)
-    model.clear_objective()
+        assert best.value is not None
+        model = changed(model, Query(sense=sense_in(model), cost_range=(best.value, best.value)))
     while True:
         found = _Enumeration(decode, emit)
         response = session.solve(model, on_solution=found.add, forced=_EVERY_SOLUTION, **stage)

@@ -1,9 +1,9 @@
-"""A CP-SAT objective: when its bound counts as a proof, its bound at the root, and holding it."""
+"""A CP-SAT objective: when its bound counts as a proof, and its bound at the root."""
 
 from formulations.engines.cpsat.session import Session, sense_in
 from formulations.engines.formulation import require_sense
 from formulations.engines.interface import InvalidModel
-from formulations.solver_types import CpModel, CpSolver
+from formulations.solver_types import CpModel
 from problems import Budget, Problem, Skip
 from problems.hooks import sense_of, signed
 from problems.limits import MAX_TOTAL
@@ -46,11 +46,3 @@ def root_bound(model: CpModel, budget: Budget) -> int | None:
     # CP-SAT stops when it foresees the limit, and then gives the bound that it had before the LP.
     is_cut_short = session.exhausted() or budget.remaining() < seconds / 2
     return None if is_cut_short else signed(sense_in(model), response.bound)
-
-
-def fix_objective(model: CpModel, solver: CpSolver) -> None:
-    """Require the objective to keep the value that it has in the solver's solution."""
-    objective = model.proto.objective
-    terms = zip(objective.vars, objective.coeffs, strict=True)
-    total = sum(weight * model.get_int_var_from_proto_index(index) for index, weight in terms)
-    model.add(total == solver.value(total))
