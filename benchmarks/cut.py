@@ -109,7 +109,7 @@ def cut_path_models():
         ("mip.flow", "stored 7x7", stored("7x7*"), 15),
         ("cpsat", "fresh `wide` 7x7", fresh(7), 15),
         ("cpsat", "fresh `wide` 8x8", fresh(8), 30),
-        ("cpsat", "stored 9x9", stored("9x9*"), 5),
+        ("cpsat", "stored 9x9", stored("9x9*"), 30),
     ]
     return cases([_second_proofs(*row) for row in rows])
 
