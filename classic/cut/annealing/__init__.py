@@ -140,5 +140,5 @@ def _kernels(cut: Cut) -> None:
 
 
 def annealing(cut: Cut, board: Arrays, budget: Budget, offer: Offer) -> Steps[None]:
-    budget.runner.warm_up(Stage("classic", _kernels), may_compile=True)
+    budget.runner.warm_up(Stage("annealing", _kernels), may_compile=True)
     return Annealing(cut, board, budget.seed).improve(offer)
