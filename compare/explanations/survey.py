@@ -40,7 +40,7 @@ from problems.schema.shrinking import PASSES, candidates
 _CHECK_SHARE = 0.2  # of the time
 _INSTANCE_SECONDS, _MODERATE_SECONDS = 0.8, 0.15
 # Instances, before finding nothing counts. Draws are for a model of boards that has helpers.
-_LEAST_PROVED, _LEAST_DRAWN = 20, 40
+_LEAST_PROVED, _LEAST_DRAWN = {"implied": 20, "prunes": 10}, 40
 _MOST_ALIKE = 6  # small boards of one size, under the same rules
 _SMALL, _LISTED_CELLS, _DRAWN_CELLS = 6, 12, 40  # a size that is never too large; two of boards
 _MOST_IMPLYING, _MEASURED = 8, 3  # instances
@@ -79,16 +79,16 @@ class Survey:
         budget = Budget((1 - _CHECK_SHARE) * self._seconds)
         self._find_roles(budget)
         measured = [case.instance for case in self._request.given] or self._moderate(budget)
-        for instance, time_for_it in _stage(measured, share(budget, 6), "dropping lines"):
+        for instance, time_for_it in _stage(measured, share(budget, 8), "dropping lines"):
             self._judge(instance, time_for_it, only_draws=False)
         for line in self._unsettled():
             proved, drawn = self._counted(len(self._tried[line])), self._drawn[line]
             text = f"the time was too short: only {proved} had a proof, and {drawn} more had draws"
             self._shown[line] = self._shown[line]._replace(finding=Finding("unknown", text))
         spare = self._lines("implied", "prunes")
-        for line, time_for_it in _stage(self._lines("needed"), share(budget, 3 if spare else 1)):
-            self._shown[line] = self._shrunk(line, self._shown[line], time_for_it)
         implied = self._implying(share(budget, 2.5))
+        for line, time_for_it in _stage(self._lines("needed"), share(budget, 5 if spare else 1)):
+            self._shown[line] = self._shrunk(line, self._shown[line], time_for_it)
         effects = self._effects(measured, spare, budget) if spare else {}
         if len(implied) > 1:
             self._notes.append("Each role needs the other lines, so delete one at a time.")
@@ -143,10 +143,14 @@ class Survey:
         """First on boards that are small enough for proofs, and then on larger ones. Each of the
         two rounds goes on for longer while a role rests on too few instances."""
         asked, alike = set[Hashable](), Counter[Hashable]()
-        for fewest, most, parts in ((0, _LISTED_CELLS, 4), (_LISTED_CELLS, _DRAWN_CELLS, 3)):
-            usual, longest = share(budget, parts), share(budget, 1.4)
+        rounds = (
+            (0, _LISTED_CELLS, share(budget, 5)),
+            (_LISTED_CELLS, _DRAWN_CELLS, share(budget, 2.5)),
+        )
+        longest = share(budget, 1.5)
+        for fewest, most, usual in rounds:
             for step in progress(self._loop.source.steps(), None, "dropping lines"):
-                is_enough = len(asked) >= _LEAST_PROVED and not self._unsettled(bool(fewest))
+                is_enough = len(asked) >= _LEAST_DRAWN and not self._unsettled(bool(fewest))
                 if longest.expired() or (usual.expired() and is_enough):
                     break
                 instance, size = step.instance, size_of(step.instance)
@@ -173,9 +177,11 @@ class Survey:
     def _unsettled(self, counts_draws: bool = True) -> list[Line]:
         """The lines whose role rests on too few instances."""
         least_drawn = _LEAST_DRAWN if counts_draws and self._needs_draws else 0
-        lines = [] if self._is_spent else self._lines("implied", "prunes")
         return [
-            n for n in lines if len(self._tried[n]) < _LEAST_PROVED or self._drawn[n] < least_drawn
+            line
+            for role, least in ({} if self._is_spent else _LEAST_PROVED).items()
+            for line in self._lines(role)
+            if len(self._tried[line]) < least or self._drawn[line] < least_drawn
         ]
 
     def _is_regular(self, instance: Problem) -> bool:
@@ -249,7 +255,7 @@ class Survey:
                 if not left:
                     break
                 question = CheckedLines.implying, line, found[line] or set()
-                answer = self._ask(left.pop(), share(time_for_it, 2), *question)
+                answer = self._ask(left.pop(), share(time_for_it, 1.5), *question)
                 if isinstance(answer, set):
                     found[line] = answer
                 else:

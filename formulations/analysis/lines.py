@@ -47,7 +47,7 @@ class Lines:
         if solution[1:] in self._kept:
             return True
         held = self.model.given(fixed=solution.values, optimises=solution.cost is not None)
-        for model in (held.given(presolves=False), held.confirming()):
+        for model in (held, held.confirming()):
             response = _solve(model, budget)
             if response.is_solved and (
                 solution.cost is None or (response.value or 0) <= solution.cost
@@ -77,7 +77,7 @@ class Lines:
         excluded: list[dict[int, Any]] = []
         while len(excluded) <= most:
             left = model.given(excluded=excluded, optimises=True)
-            if not (response := _solve(left.given(presolves=False), budget)).is_solved:
+            if not (response := _solve(left, budget)).is_solved:
                 response = _solve(left.confirming(), budget)
             if not response.is_solved:
                 return
@@ -99,8 +99,11 @@ class Lines:
 
         others = self.model.lines().keys() - known - {line}
         spare = {each for each in others if not removes_without([each])}
+        if budget.expired():
+            return None
         more = minimal(sorted(spare), lambda kept, _: not removes_without(spare - {*kept}), budget)
-        return None if budget.expired() else known | (others - spare) | set(more)
+        found = known | (others - spare)
+        return (found or None) if budget.expired() else found | set(more)
 
     def _read(self, solution: Solution, cost: int | None) -> Solved:
         """The values include those that a decoder reads off the record."""

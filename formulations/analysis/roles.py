@@ -15,7 +15,7 @@ from problems.errors import brief
 from problems.hooks import objective_of, sense_of
 
 Role = Literal["needed", "implied", "prunes", "wrong", "unknown"]
-_MOST_JUDGED = 8  # of the solutions that one line removes
+_MOST_JUDGED = 6  # of the solutions that one line removes
 _LONGEST_WITNESS = 120
 
 
@@ -50,7 +50,9 @@ class CheckedLines(Lines):
         found = UNKNOWN
         with suppress(LimitReached):
             for each in islice(self.removed(line, budget), _MOST_JUDGED):
-                judged = self._flaw(each) or self._loss(each.witness, budget)
+                judged = self._flaw(each) or found
+                if judged.role not in ("needed", "prunes"):  # after the cheapest, none is better
+                    judged = self._loss(each.witness, budget)
                 found = max(found, judged, key=lambda finding: finding.strength)
                 if found.role in ("needed", "wrong"):
                     break

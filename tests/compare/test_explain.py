@@ -3,8 +3,10 @@
 import json
 import linecache
 import random
+import re
 from dataclasses import dataclass
 from itertools import combinations, islice, product
+from types import SimpleNamespace
 
 import cpmpy as cp
 import pytest
@@ -35,6 +37,7 @@ from tests.formulations.test_difference import (
     optional_boxes,
     six_variables,
 )
+from tests.test_docs import BLOCK, ROOT
 
 ITEMS = range(1, 5)
 SUBSETS = [each for size in range(5) for each in combinations(ITEMS, size)]
@@ -228,10 +231,10 @@ def unhurried(monkeypatch):
     find = survey.Survey._find_roles
 
     def on_a_few(self, budget):
-        steps = self._loop.source.steps
-        small = (step for step in steps() if size_of(step.instance) <= 4)
-        few = islice(small, 8)
-        monkeypatch.setattr(self._loop.source, "steps", lambda: few)
+        source = self._loop.source
+        few = islice((step for step in source.steps() if size_of(step.instance) <= 4), 8)
+        finite = SimpleNamespace(steps=lambda: few, neighbours=source.neighbours)
+        monkeypatch.setattr(survey.Loop, "source", finite)
         find(self, budget)
 
     monkeypatch.setattr(survey.Survey, "_find_roles", on_a_few)
@@ -273,8 +276,25 @@ def test_right_lines_keep_their_roles_beside_a_wrong_one(unhurried):
 
 
 def test_a_line_that_only_larger_boards_need_is_never_called_implied():
-    roles = [row.role for row in explain(Cut, "cpsat.tree", search_time=3)]
+    roles = [row.role for row in explain(Cut, "cpsat.tree", search_time=2)]
     assert len(roles) == 4 and set(roles[2:]) <= {"needed", "unknown"}
+
+
+def test_the_tutorial_finds_what_it_says(unhurried, cli, write, monkeypatch):
+    monkeypatch.setattr(survey, "_MOST_IMPLYING", 1)
+    monkeypatch.setattr("compare.explanations.effects._LEAST_SECONDS", 0)
+    section = (ROOT / "docs" / "tutorial.md").read_text().partition("## 6.")[2]
+    *files, (_, _, shown) = BLOCK.findall(section)
+    for _, name, text in files:
+        write(name, text)
+    (command,) = re.findall("`solvetwice (.*)`", section)
+    printed = cli(*command.split(), "--search-time", 1).stdout
+    for line in shown.splitlines():
+        assert "only drawn" in line or uncounted(line) in uncounted(printed), printed
+
+
+def uncounted(text):
+    return re.sub(r"\d+ boards|\d\.\d+", "", text)
 
 
 def test_progress_shows_in_a_notebook(monkeypatch, capsys):

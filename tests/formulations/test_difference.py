@@ -304,6 +304,12 @@ def test_the_solvers_false_proofs_do_not_count(add):
     assert found.lost_optimum.value == add(model := new_model(), *six_variables(model))[1]
 
 
+def test_a_large_model_is_searched_locally_first(monkeypatch):
+    monkeypatch.setattr("formulations.analysis.cpsat.confirming._LARGE", 0)
+    monkeypatch.setattr("formulations.analysis.cpsat.confirming._ROWS_A_SECOND", 2000)
+    assert set(map(relation_of_edit, range(3))) - {"same"}
+
+
 def tour(by_positions, has_needle=False):
     model, nodes = new_model(), range(9)
     x = {(i, j): model.new_bool_var(f"x{i}{j}") for i, j in permutations(nodes, 2)}

@@ -14,21 +14,31 @@ from formulations.analysis.cpsat.logic import Logic
 from formulations.analysis.cpsat.terms import Terms
 from formulations.engines.cpsat import protos
 from formulations.engines.cpsat.driver import CpSatFormulation
+from formulations.engines.cpsat.magnitude import WITHOUT_PRESOLVE
+from formulations.engines.cpsat.session import Session
 from formulations.engines.interface import Query, Response
 from problems import Budget, LimitReached
 
 _LEAST_SECONDS, _SLOWDOWN = 0.5, 3  # for the second solve, if no constraint is in doubt
+_LARGE, _ROWS_A_SECOND = 20_000, 50_000
+_LOCAL_SEARCH = {**WITHOUT_PRESOLVE, "use_ls_only": True}
 
 
 class Confirming(CpSatFormulation):
     def ask(self, model: CpModel, query: Query, budget: Budget) -> Response:
+        if not query.goal and (rows := self.constraints(model)) > _LARGE:
+            # Local search proves nothing, so it needs neither a presolve nor a guard against that.
+            session = Session(budget.within(rows / _ROWS_A_SECOND), _LOCAL_SEARCH, {})
+            if (found := session.solve(protos.changed(model, query))).is_solved:
+                lookup = list(found.solver.response_proto.solution).__getitem__
+                return found._replace(solver=self.solution(model, lookup))
         started = time.perf_counter()
         first = super().ask(model, query, budget)
         if first.status != "infeasible" and not (first.status == "optimal" and query.optimises):
             return first
         patience = max(_LEAST_SECONDS, _SLOWDOWN * (time.perf_counter() - started))
-        rows = sorted(set(range(self.constraints(model))) - set(query.dropped))
-        doubted = [row for row in rows if _is_doubted(model.proto, row)]
+        kept = sorted(set(range(self.constraints(model))) - set(query.dropped))
+        doubted = [row for row in kept if _is_doubted(model.proto, row)]
         plain = protos.changed(model, query)
         values = {i: plain.get_int_var_from_proto_index(i) for i in range(self.size(plain)[0])}
         try:
