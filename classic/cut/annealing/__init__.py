@@ -21,7 +21,7 @@ _MOST_GROUPS = 2**15
 # The nodes in a group, and the sign of an excess to shun. Larger groups spoil the cut more, but
 # make the many sums that large values need. Where values cluster, small steps may go only one way.
 _LANDINGS = ((1, 0), (2, 0), (3, 0), (1, -1), (1, 1))
-_TRIES_AT_THE_REST = 4
+_TRIES_AT_THE_REST = 16
 
 Offer = Callable[[np.ndarray], object]
 
@@ -70,8 +70,11 @@ class Annealing:
         inside = np.zeros(self._size, np.bool_)
         inside[ball] = True
         if self._board.whole_rest and not inside.all():
-            starts = self._random.choice(np.flatnonzero(~inside), _TRIES_AT_THE_REST)
-            rest = max((reached(self._board, ~inside, v) for v in starts), key=len)
+            outside = np.flatnonzero(~inside)
+            for start in self._random.choice(outside, _TRIES_AT_THE_REST):
+                rest = reached(self._board, ~inside, start)
+                if 2 * len(rest) > len(outside):
+                    break
             inside[:], inside[rest] = True, False
         sides, total = np.append(inside, OFF_BOARD), self._board.values[inside].sum(keepdims=True)
         return Split(sides.astype(np.int8), total, self._rings, np.zeros(self._size, np.int64))
@@ -93,7 +96,7 @@ class Annealing:
             first = np.flatnonzero(movable(self._board, split)[self._heaviest])
             taken = grow(self._board, split, first, self._heaviest, places, _VISITS // 8)
             yield 50 * self._size + 500 * taken
-            if not taken:
+            if not taken or split.total[0] >= self._board.low:
                 return
 
     def _wander(self, split: Split, heat: float, passes: int) -> Steps[None]:
