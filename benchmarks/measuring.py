@@ -29,7 +29,7 @@ def timed(instance, method, limit=60, repeat=1, **options):
     run = sorted(runs, key=lambda each: each.wall)[len(runs) // 2]
     if run.status == "crashed":
         raise RuntimeError(f"{run.method} on {instance}: {run.note}")
-    print(f"{instance} {run.method}: {run.answer} in {seconds(run.wall)}", file=sys.stderr)
+    print(f"{instance!r} {run.method}: {run.answer} in {seconds(run.wall)}", file=sys.stderr)
     return run
 
 
@@ -132,7 +132,8 @@ def scaling(name, axis, boards, methods, limit):
         compared = row is not base and size in base
         return seconds(row[size]) + (f" ({times(row[size] / base[size])})" if compared else "")
 
-    shown = list(boards)[:: -max(1, len(boards) // 5)][::-1]
+    sizes = list(boards)
+    shown = [sizes[round(third * (len(sizes) - 1) / 3)] for third in range(4)]  # the plot has all
     rows = [[label, *(cell(row, size) for size in shown)] for label, row in medians.items()]
     return table([axis, *shown], rows) + f"\n![{name} scaling](figures/scaling-{name}.svg)\n"
 

@@ -9,6 +9,7 @@ import re
 
 from benchmarks import cut, domination, harness, tiling, tooling, waiting
 from benchmarks.measuring import HERE
+from benchmarks.samples import peers, speed
 
 PAGE = HERE.parent / "docs" / "performance.md"
 SECTIONS = {
@@ -26,6 +27,9 @@ SECTIONS = {
         domination.domination_variants,
         domination.domination_others,
         domination.domination_pace,
+        peers.sample_peers,
+        speed.sample_rate,
+        speed.sample_growth,
         waiting.start_up,
         waiting.large_inputs,
         waiting.large_output,

@@ -2,6 +2,7 @@
 
 import runpy
 import statistics
+import sys
 import time
 import tracemalloc
 from contextlib import closing
@@ -19,7 +20,7 @@ from problems.files.instances import Case
 from problems.schema import leaves
 from solvetwice import crosscheck
 
-SECONDS = 6
+SECONDS = 15
 
 
 def files(folder):
@@ -70,9 +71,15 @@ def sample_growth():
             _first_verdict(generate(found["PROBLEM"], Random(0).randint, (n, n), values), methods)
             for n in (size, 10 * size)
         )
-        growth = [times(after / before) for before, after in zip(usual, large, strict=True)]
-        rows.append([file.replace("_", " "), *growth, seconds(large[1])])
-    return table(["Ten times the things", "Values", "Time", "Memory", "First verdict"], rows)
+        values, *costs = (after / before for before, after in zip(usual, large, strict=True))
+        rows.append([*(cost / values for cost in costs), large[1]])
+        print(file, usual, large, file=sys.stderr)
+    cells = [
+        [title, *map(times, figures[:2]), seconds(figures[2])]
+        for title, pick in (("median", statistics.median), ("worst", max))
+        for figures in [list(map(pick, zip(*rows, strict=True)))]
+    ]
+    return table(["Relative to the sample's growth", "Time", "Memory", "The wait"], cells)
 
 
 def _first_verdict(sample, methods):
