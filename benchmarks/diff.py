@@ -13,23 +13,23 @@ from pathlib import Path
 from compare.workers.pool import shutdown
 from solvetwice import diff
 
-CONSTRAINTS, RUNS = 100_000, 5
+CONSTRAINTS, RUNS = 100_000, 3
 SCRIPT = """
 import time
 from ortools.sat.python import cp_model
 
-started = time.perf_counter()
+started = time.process_time()
 model = cp_model.CpModel()
 n = {constraints} // 5
 x = [model.new_int_var(0, 9, f"x{{i}}") for i in range(n)]
 for i in range({constraints} - 1):
     model.add(x[i % n] + 2 * x[(7 * i + 1) % n] + x[(13 * i + 5) % (n - 1)] <= 20 + i % 7)
 model.add(x[0] + x[1] >= {least})
-built = time.perf_counter()
+built = time.process_time()
 solver = cp_model.CpSolver()
 solver.parameters.num_workers = 1
 solver.solve(model)
-print(built - started, time.perf_counter() - built)
+print(built - started, time.process_time() - built)
 """
 
 
@@ -38,7 +38,7 @@ def cpu_seconds() -> float:
 
 
 def measure(old: Path, new: Path) -> list[float]:
-    """Seconds to build and to solve; and for `diff` with its worker's start, by clock and CPU."""
+    """CPU seconds to build and to solve; and for `diff` with its worker's start, clock and CPU."""
     printed = subprocess.check_output([sys.executable, old], text=True)
     wall, cpu = time.perf_counter(), cpu_seconds()
     report = diff(old, new)

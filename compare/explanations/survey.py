@@ -250,12 +250,13 @@ class Survey:
         have nothing to do. After one that takes too long, the next is far smaller."""
         found: dict[Line, set[Line] | None] = dict.fromkeys(self._lines("implied"))
         for line, time_for_it in _stage(list(found), budget, "implications"):
-            left = sorted(self._tried[line].values(), key=complexity_of)
+            listed = [i for i in self._tried[line].values() if size_of(i) <= self._most_listed]
+            left = sorted(listed, key=complexity_of)
             for _ in range(_MOST_IMPLYING):
                 if not left:
                     break
                 question = CheckedLines.implying, line, found[line] or set()
-                answer = self._ask(left.pop(), share(time_for_it, 1.5), *question)
+                answer = self._ask(left.pop(), share(time_for_it, 2.5), *question)
                 if isinstance(answer, set):
                     found[line] = answer
                 else:

@@ -18,7 +18,7 @@ from formulations.analysis.traced import Line, TracedModel, minimal, share
 from formulations.engines.interface import Decoder, Response, Solution
 from problems import Budget, LimitReached, Skip
 
-_MOST_LISTED, _BEFORE_DRAWING = 20, 2  # solutions
+_MOST_LISTED, _BRIEFLY_LISTED, _BEFORE_DRAWING = 20, 5, 2  # solutions
 _BIASES = (-4, 0, 4)  # a solution is drawn with each
 
 
@@ -94,7 +94,7 @@ class Lines:
         def removes_without(gone: Collection[Line]) -> bool:
             fewer = Lines(self.model.without_lines(gone), self._decode)
             with suppress(LimitReached):
-                return any(fewer.removed(line, budget, _BEFORE_DRAWING))
+                return any(fewer.removed(line, budget, _BRIEFLY_LISTED))
             return False
 
         others = self.model.lines().keys() - known - {line}

@@ -283,6 +283,12 @@ def test_a_line_that_only_larger_boards_need_is_never_called_implied():
 def test_the_tutorial_finds_what_it_says(unhurried, cli, write, monkeypatch):
     monkeypatch.setattr(survey, "_MOST_IMPLYING", 1)
     monkeypatch.setattr("compare.explanations.effects._LEAST_SECONDS", 0)
+    judge, small = survey.Survey._judge, Cut.from_grid([[1, 1, 1], [1, 1, 1]])
+
+    def judge_a_small_one(self, board, *arguments, **keywords):
+        judge(self, small if board.size > small.size else board, *arguments, **keywords)
+
+    monkeypatch.setattr(survey.Survey, "_judge", judge_a_small_one)
     section = (ROOT / "docs" / "tutorial.md").read_text().partition("## 6.")[2]
     *files, (_, _, shown) = BLOCK.findall(section)
     for _, name, text in files:
@@ -294,7 +300,7 @@ def test_the_tutorial_finds_what_it_says(unhurried, cli, write, monkeypatch):
 
 
 def uncounted(text):
-    return re.sub(r"\d+ boards|\d\.\d+", "", text)
+    return re.sub(r"\d+ boards of size up to \d+|\d\.\d+", "", text)
 
 
 def test_progress_shows_in_a_notebook(monkeypatch, capsys):

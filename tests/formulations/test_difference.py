@@ -306,8 +306,18 @@ def test_the_solvers_false_proofs_do_not_count(add):
 
 def test_a_large_model_is_searched_locally_first(monkeypatch):
     monkeypatch.setattr("formulations.analysis.cpsat.confirming._LARGE", 0)
-    monkeypatch.setattr("formulations.analysis.cpsat.confirming._ROWS_A_SECOND", 2000)
-    assert set(map(relation_of_edit, range(3))) - {"same"}
+
+    def build(least):
+        x, _ = six_variables(model := new_model())
+        model.add(sum(x) >= least)
+        return model
+
+    found = compared(lambda: build(2), lambda: build(3))
+    assert (found.relation, found.proved, sum(found.lost.values.values()) < 3) == (
+        "subset",
+        True,
+        True,
+    )
 
 
 def tour(by_positions, has_needle=False):

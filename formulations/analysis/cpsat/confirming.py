@@ -20,15 +20,15 @@ from formulations.engines.interface import Query, Response
 from problems import Budget, LimitReached
 
 _LEAST_SECONDS, _SLOWDOWN = 0.5, 3  # for the second solve, if no constraint is in doubt
-_LARGE, _ROWS_A_SECOND = 20_000, 50_000
-_LOCAL_SEARCH = {**WITHOUT_PRESOLVE, "use_ls_only": True}
+_LARGE = 20_000  # constraints
+_LOCAL_SEARCH = {**WITHOUT_PRESOLVE, "use_ls_only": True, "max_deterministic_time": 0.05}
 
 
 class Confirming(CpSatFormulation):
     def ask(self, model: CpModel, query: Query, budget: Budget) -> Response:
-        if not query.goal and (rows := self.constraints(model)) > _LARGE:
+        if not query.goal and self.constraints(model) > _LARGE:
             # Local search proves nothing, so it needs neither a presolve nor a guard against that.
-            session = Session(budget.within(rows / _ROWS_A_SECOND), _LOCAL_SEARCH, {})
+            session = Session(budget, _LOCAL_SEARCH, {})
             if (found := session.solve(protos.changed(model, query))).is_solved:
                 lookup = list(found.solver.response_proto.solution).__getitem__
                 return found._replace(solver=self.solution(model, lookup))
