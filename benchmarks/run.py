@@ -1,7 +1,7 @@
 """Measure us beside the peers: python -m benchmarks.run [--write] [SECTION...]
 
 It prints Markdown tables and redraws the plots. With --write the tables replace those in
-docs/performance.md.
+docs/performance.md, which has the main ones.
 """
 
 import argparse
@@ -53,7 +53,7 @@ def main():
             print(f"## {name}\n\nSkipped: its instances are not here.\n")
             continue
         print(f"## {name}\n\n{text}", flush=True)
-        if arguments.write:
+        if arguments.write and f"<!-- {name} -->" in PAGE.read_text():
             before, _, after = re.split(f"<!-- /?{name} -->", PAGE.read_text())
             PAGE.write_text(f"{before}<!-- {name} -->\n{text}<!-- /{name} -->{after}")
 

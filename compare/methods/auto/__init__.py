@@ -20,7 +20,8 @@ from problems.hooks import size_of
 _HEAD_START, _SHORT_HEAD_START = 0.2, 0.05  # seconds, in which an easy instance needs no rival
 _LEADERS_TURN, _BETWEEN_LOOKS = 0.1, 0.01
 _HANDING_IN = 0.3  # seconds past the limit for the rival's answer
-_STAND_IN_SECONDS, _STAND_IN_SIZE = 2.0, 10_000  # for a rival, in place of compiling the leader
+_STAND_IN_SECONDS = 2.0  # for a rival, in place of compiling the leader
+_STAND_IN_CELLS_A_SECOND = 2500  # a larger model would still be building when that time is up
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -63,10 +64,10 @@ class _Race(ExitStack):
 
     def result(self) -> Result:
         budget = self._budget
-        is_small = size_of(self._instance) <= _STAND_IN_SIZE
+        seconds = min(_STAND_IN_SECONDS, budget.remaining() / 4)
+        is_small = size_of(self._instance) <= _STAND_IN_CELLS_A_SECOND * seconds
         if not budget.runner.warm_up(self._leader, may_compile=not is_small):
             budget.runner.warm_up(self._rival, may_compile=True)
-            seconds = min(_STAND_IN_SECONDS, budget.remaining() / 4)
             if is_proof(result := self._with(self._rival, budget.within(seconds), lambda: False)):
                 return result
             budget.runner.warm_up(self._leader, may_compile=True)
