@@ -36,7 +36,7 @@ def ours(pairs: list[tuple[int, int]]) -> tuple[float, int]:
         line = groups.setdefault(Group("model.py", row // EACH, "", "constraint"), {})
         line[model.add(x[a] < x[b]).index] = None
     started = time.process_time()
-    found = refusal(TracedModel(engine, model, groups), Budget(600))
+    found = refusal(TracedModel(engine, model, groups).confirming(), Budget(600))
     return time.process_time() - started, len(found.conflict)
 
 

@@ -86,7 +86,7 @@ class Survey:
             text = f"the time was too short: only {proved} had a proof, and {drawn} more had draws"
             self._shown[line] = self._shown[line]._replace(finding=Finding("unknown", text))
         spare = self._lines("implied", "prunes")
-        implied = self._implying(share(budget, 2.5))
+        implied = self._implying(share(budget, 1.8))
         for line, time_for_it in _stage(self._lines("needed"), share(budget, 5 if spare else 1)):
             self._shown[line] = self._shrunk(line, self._shown[line], time_for_it)
         effects = self._effects(measured, spare, budget) if spare else {}
@@ -249,18 +249,21 @@ class Survey:
         """Those of several instances together. Large ones come first: on a tiny one, a line may
         have nothing to do. After one that takes too long, the next is far smaller."""
         found: dict[Line, set[Line] | None] = dict.fromkeys(self._lines("implied"))
-        for line, time_for_it in _stage(list(found), budget, "implications"):
-            listed = [i for i in self._tried[line].values() if size_of(i) <= self._most_listed]
-            left = sorted(listed, key=complexity_of)
-            for _ in range(_MOST_IMPLYING):
-                if not left:
-                    break
+        left = {
+            line: sorted(
+                (i for i in self._tried[line].values() if size_of(i) <= self._most_listed),
+                key=complexity_of,
+            )
+            for line in found
+        }
+        for attempt in range(_MOST_IMPLYING):
+            for line, time_for_it in _stage([n for n in left if left[n]], budget, "implications"):
                 question = CheckedLines.implying, line, found[line] or set()
-                answer = self._ask(left.pop(), share(time_for_it, 2.5), *question)
-                if isinstance(answer, set):
+                answer = self._ask(left[line].pop(), time_for_it, *question)
+                if not isinstance(answer, set):
+                    del left[line][2 * len(left[line]) // 3 + 1 :]
+                elif answer or not attempt:  # that it needs no line means little on a small one
                     found[line] = answer
-                else:
-                    del left[len(left) // 2 + 1 :]
         return found
 
     def _moderate(self, budget: Budget) -> list[Problem]:

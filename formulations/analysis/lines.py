@@ -18,7 +18,7 @@ from formulations.analysis.traced import Line, TracedModel, minimal, share
 from formulations.engines.interface import Decoder, Response, Solution
 from problems import Budget, LimitReached, Skip
 
-_MOST_LISTED, _BRIEFLY_LISTED, _BEFORE_DRAWING = 20, 5, 2  # solutions
+_MOST_LISTED, _BEFORE_DRAWING = 20, 2  # solutions
 _BIASES = (-4, 0, 4)  # a solution is drawn with each
 
 
@@ -94,16 +94,17 @@ class Lines:
         def removes_without(gone: Collection[Line]) -> bool:
             fewer = Lines(self.model.without_lines(gone), self._decode)
             with suppress(LimitReached):
-                return any(fewer.removed(line, budget, _BRIEFLY_LISTED))
+                drawn = fewer.drawn(fewer.model.without_lines([line]), budget)
+                lost = (each for each in drawn if not fewer.has(each, budget))
+                return any(lost) or any(fewer.removed(line, budget, most=0))
             return False
 
+        in_time = share(budget, 1.2)  # CP-SAT gives up a little before a limit
         others = self.model.lines().keys() - known - {line}
         spare = {each for each in others if not removes_without([each])}
-        if budget.expired():
-            return None
-        more = minimal(sorted(spare), lambda kept, _: not removes_without(spare - {*kept}), budget)
         found = known | (others - spare)
-        return (found or None) if budget.expired() else found | set(more)
+        more = minimal(sorted(spare), lambda kept, _: not removes_without(spare - {*kept}), budget)
+        return (found or None) if in_time.expired() else found | set(more)
 
     def _read(self, solution: Solution, cost: int | None) -> Solved:
         """The values include those that a decoder reads off the record."""
