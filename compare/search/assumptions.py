@@ -68,10 +68,11 @@ class Assumptions:
         return None
 
     def _excuses(self, trial: Trial) -> list[Regularity]:
-        """A crash is excused by what the samples may have by chance, too."""
+        """A crash, or a failure of every method, is also excused by what may hold by chance."""
         assert self._neighbours is not None
         if self._neighbours.is_validated:
             return []
-        is_crash = trial.judgement.verdict == "error"
+        is_general = len(trial.judgement.culprits) == len(trial.runs) > 1
+        is_doubtful = is_general or trial.judgement.verdict == "error"
         broken = sorted(self._neighbours.broken(trial.instance), key=lambda each: not each.sure)
-        return [each for each in broken if each.sure or is_crash]
+        return [each for each in broken if each.sure or is_doubtful]

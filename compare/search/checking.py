@@ -18,6 +18,7 @@ from problems.hooks import key_of
 from problems.schema.neighbours import Neighbours
 
 SHRINK_SECONDS = 10.0
+_IF_INVALID = "If a counterexample is no valid instance, let `__post_init__` of its class refuse it"
 _TRIALS_KEPT = 200  # of those that fail and of the others, to see what a wrong method behaves like
 
 
@@ -55,7 +56,11 @@ class CrossCheck:
         named, joined = runs[: trial.named], runs[trial.named :]
         if len(joined) > 2:  # of a whole catalogue, only the methods that apply are shown
             joined = tuple(run for run in joined if run.status != "skipped")
-        known = {spec: found for (_, spec), found in self._counterexamples.items()}
+        known = {
+            spec: found
+            for (_, spec), found in self._counterexamples.items()
+            if found.runs[0].status != "crashed" or not judgement.refutes
+        }
         found = [
             self._counterexample(trial, i)
             if shrink_repeats or trial.specs[i] not in known
@@ -80,6 +85,8 @@ class CrossCheck:
 
     def notes(self) -> Iterator[str]:
         yield from shared_engine_notes(self._shared_engines.elements())
+        if self.has_failures and self._neighbours and not self._neighbours.is_validated:
+            yield _IF_INVALID
         found = self._counterexamples.items()
         excused = {spec for (_, spec), each in found if SOLVER_FAULT in (each.diagnosis or "")}
         trials = [*self._kept[True], *self._kept[False]]

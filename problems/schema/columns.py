@@ -11,7 +11,7 @@ import operator
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence, Set, Sized
 from dataclasses import dataclass, field
-from itertools import chain
+from itertools import chain, groupby
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
@@ -19,6 +19,7 @@ import numpy as np
 from problems.schema.annotations import choices, has_fixed_length, hints_of, key_hint, member_hint
 from problems.schema.fields import data_of
 from problems.schema.json_values import plain
+from problems.schema.scales import scales_of
 from problems.schema.values import fields_of, form_of, is_graph, is_record, leaves
 
 Tree = list[Any]
@@ -53,7 +54,9 @@ class Column:
     join: Callable[[list[Any]], Any] = field(default=list, repr=False)
     is_keyed: bool = False  # a set, a dict or a graph's part, whose positions mean nothing
     is_undirected: bool = False  # the edges of such a graph
-    blank: int | None = None  # what stands for None among its numbers
+    # For atoms that a tree holds in another form: dates as numbers, and -1 as None.
+    encode: Callable[[Any], Any] | None = field(default=None, repr=False)
+    decode: Callable[[Any], Any] | None = field(default=None, repr=False)
 
     @functools.cached_property
     def lineage(self) -> list["Column"]:
@@ -101,6 +104,11 @@ class Column:
             ]
         return found
 
+    def by_list(self, tree: Tree) -> list[list[Place]]:
+        """Its places in each of the nearest lists that has any."""
+        depth = len(self.nearest_list.lineage) + 1 if self.nearest_list else 0
+        return [list(each) for _, each in groupby(self.places(tree), lambda p: p.path[:depth])]
+
     def values(self, tree: Tree) -> list[Any]:
         found = [tree]
         for column in self.lineage:
@@ -123,12 +131,12 @@ class Column:
     def tree(self, value: Any) -> Any:
         if value is None or self.kind == "atom":
             atom = value.item() if isinstance(value, np.generic) else value
-            return None if self.blank is not None and atom == self.blank else atom
+            return self.encode(atom) if self.encode and atom is not None else atom
         return [self._child(i).tree(member) for i, member in enumerate(self.split(value))]
 
     def value(self, tree: Any) -> Any:
         if tree is None or self.kind == "atom":
-            return self.blank if tree is None else tree
+            return self.decode(tree) if self.decode else tree
         return self.join([self._child(i).value(member) for i, member in enumerate(tree)])
 
     def _child(self, position: int) -> "Column":
@@ -163,13 +171,15 @@ class _Inference:
         self._lengths = {len(value) for value in fields if _is_sequence(value)}
         self._graphs = [value for value in fields if is_graph(type(value))]
         found = list(leaves(fields))
+        self._scales = scales_of([atom for _, atom in found])
         self._names = {atom for _, atom in found if isinstance(atom, str)}
         self._names |= {key for value in fields if isinstance(value, Mapping) for key in value}
 
     def column(self, step: str, parent: Column, values: list[Any], hint: Any) -> Column:
         column = Column(step, parent)
         if any(each.step == "*" for each in column.lineage) and _has_blanks(values):
-            column.blank = -1
+            column.encode = lambda number: None if number == -1 else number
+            column.decode = lambda number: -1 if number is None else number
         values = [value for value in values if value is not None]
         if not values or hint is Hashable or all(any(v in g for g in self._graphs) for v in values):
             return column
@@ -177,7 +187,9 @@ class _Inference:
         kind = type(first)
         if not all(_is_sequence(v) if kind in _SEQUENCES else isinstance(v, kind) for v in values):
             return column
-        if is_graph(kind):
+        if kind in self._scales:
+            column.encode, column.decode = self._scales[kind].number, self._scales[kind].value
+        elif is_graph(kind):
             self._fill_graph(column, values)
         elif is_record(kind):
             names = list(fields_of(first))
@@ -219,6 +231,7 @@ class _Inference:
             is_mixed = len({isinstance(member, str) for member in values[0]}) > 1
             is_pair = width == 2 and isinstance(values[0], tuple)
             is_narrow = 1 < width <= _WIDEST_RECORD and (is_pair or width not in self._lengths)
+            is_narrow &= is_pair or not all(map(_has_members, values[0]))
             has_fields = is_mixed or (is_narrow and column.parent in column.lineage)
         if has_fields:
             hints = [member_hint(hint, i) for i in range(width)]
@@ -273,6 +286,10 @@ _SEQUENCES = (list, tuple, np.ndarray)
 
 def _is_sequence(value: Any) -> bool:
     return isinstance(value, _SEQUENCES) and getattr(value, "ndim", 1) > 0
+
+
+def _has_members(value: Any) -> bool:
+    return _is_sequence(value) or isinstance(value, Mapping) or is_record(type(value))
 
 
 def _has_blanks(values: list[Any]) -> bool:

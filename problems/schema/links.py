@@ -14,7 +14,7 @@ from problems.schema.columns import Column, Tree, copied
 
 _COUNT = re.compile(r"[nm]|(n|nb|no|num|number)_\w+|num\w+|\w+_count")
 _PLURAL = re.compile(r"\w+s|k")
-_LABEL = re.compile(r"key|id|name|label")
+_LABEL = re.compile(r"key|(\w+_)?id|name|label")
 _RELATION = re.compile(r"edge|arc|link|pair|conflict|preced|pred|succ|neighbo|adjacen|depend")
 _THING = re.compile(r"(depot|source|sink|target|root|origin|destination|parent|terminal)s?")
 _MOST_LISTS_TO_PART = 6
@@ -155,6 +155,8 @@ class _Links:
         axis = min(fitting, key=lambda axis: axis.length(self._trees[0]), default=None)
         # A job's operation may name a machine, which fits the jobs by chance.
         is_inside = axis and column.step != "*" and set(axis.lists) & set(column.lineage)
+        if axis and is_inside and is_evident and len(values) < axis.length(self._trees[0]):
+            axis = axis if is_text or _RELATION.search(column.word) else None
         is_named = column.step == "key" or _THING.fullmatch(column.word)
         is_sure = is_text or is_named or (is_evident and not is_inside)
         if axis and (is_sure or self._is_bounded(column, axis)):
@@ -209,6 +211,9 @@ class _Links:
             return any(0 in pair for pair in pairs) and all(u != v for u, v in pairs)
         if not column.nearest_list.nearest_list and not self._has_things_for(column):
             return False
+        is_dense = all(type(v) is not int or v < 2 * len(set(values)) for v in values)
+        if not (is_dense or self._has_things_for(column)):
+            return False
         is_free = list_is_alone or is_ragged or column.nearest_list.is_keyed
         return is_free and 0 in values and self._is_distinct(column) and not self._is_key(column)
 
@@ -226,6 +231,8 @@ class _Links:
         """The first two fields of a record, if this is one of them and they look like an edge."""
         siblings = column.parent.children[:2] if column.parent else []
         if len(siblings) < 2 or column not in siblings or column.step in ("key", "value"):
+            return []
+        if column.parent and column.parent.step == "data":  # two attributes of a graph's edge
             return []
         u, v = (
             {value for each in self._values[c] for value in each if _is_label(value)}
@@ -246,14 +253,15 @@ class _Links:
         is_outermost = column.nearest_list and not column.nearest_list.nearest_list
         if not (is_outermost and values and all(map(_is_label, values))):
             return False
+        if column.nearest_list and len(values) < len(self._values[column.nearest_list][0][0]):
+            return False
         is_label = isinstance(values[0], str) or _LABEL.fullmatch(column.step.lower())
         return bool(is_label) and self._is_distinct(column) and not self._ends(column)
 
     def _is_distinct(self, column: Column) -> bool:
         """Whether no list has one of its values twice."""
-        depth = len(column.nearest_list.lineage) + 1 if column.nearest_list else 0
-        held = [[(p.path[:depth], p.value) for p in column.places(t)] for t in self._trees]
-        return all(len(set(each)) == len(each) for each in held)
+        lists = (each for tree in self._trees for each in column.by_list(tree))
+        return all(len({place.value for place in each}) == len(each) for each in lists)
 
     def _is_lone_integer(self, column: Column) -> bool:
         values = self._values[column]
@@ -264,9 +272,10 @@ class _Links:
         return not are_flags and self._breaks(column, axis.length(self._trees[0]) + 1)
 
     def _breaks(self, column: Column, value: Any) -> bool:
-        """Whether the first sample is refused with this in the column's last place."""
-        tree = copied(self._trees[0])
-        for place in column.places(tree)[-1:]:
+        """Whether the first sample is refused with this in the column's middle; its ends may be
+        special, as a depot is."""
+        places = column.places(tree := copied(self._trees[0]))
+        for place in places[len(places) // 2 :][:1]:
             place.put(value)
         return not self._accepts(tree)
 

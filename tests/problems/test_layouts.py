@@ -4,9 +4,12 @@ For each: a sample, what the methods would crash without, and what they may sile
 """
 
 import dataclasses
-from itertools import chain, islice
+from datetime import date, datetime, timedelta
+from decimal import Decimal
+from itertools import chain, islice, pairwise
 from random import Random
 
+import networkx as nx
 import numpy as np
 import pytest
 
@@ -19,6 +22,15 @@ EDGES = [(0, 1), (0, 2), (1, 3), (2, 3), (3, 4), (4, 5), (1, 5), (2, 4)]
 NAMED = [("abcdef"[u], "abcdef"[v]) for u, v in EDGES]
 COSTS = [14, 23, 37, 11, 19, 28, 31, 16]
 TABLE = [[0, 5, 7, 9, 6], [5, 0, 6, 8, 7], [7, 6, 0, 4, 5], [9, 8, 4, 0, 6], [6, 7, 5, 6, 0]]
+
+
+@dataclasses.dataclass(frozen=True)
+class Booking:
+    id: int
+    arrive: date
+    leave: date
+    price: Decimal
+    room: str | None = None
 
 
 def alike(*lists):
@@ -116,20 +128,104 @@ LAYOUTS = {
     "parents, and -1 at the root": (
         {"parent": [-1, 0, 0, 1, 1, 2], "cost": COSTS[:6]},
         lambda p: alike(p.parent, p.cost) and max(p.parent) < len(p.cost),
-        lambda p: all(-1 <= v < i for i, v in enumerate(p.parent)),
+        lambda p: p.parent[0] == -1 and all(0 <= v <= i for i, v in enumerate(p.parent[1:])),
+    ),
+    "price breaks": (
+        {"tiers": [[(0, 10), (10, 8), (25, 7)], [(0, 11), (15, 6)], [(0, 9), (8, 8), (20, 5)]]},
+        lambda p: all(row[0][0] == 0 for row in p.tiers),
+        lambda p: all(a[0] <= b[0] for row in p.tiers for a, b in pairwise(row)),
+    ),
+    "a project between two dummies": (
+        {"time": [0, 3, 4, 2, 5, 1, 0], "successors": [[2, 3, 4], [5], [6], [6], [7], [7], []]},
+        lambda p: alike(p.time, p.successors) and below(len(p.time) + 1, p.successors),
+        lambda p: p.time[0] == p.time[-1] == 0 and all(p.successors[:-1]),
+    ),
+    "two sparse dicts": (
+        {
+            "supply": {"x": 30, "y": 25},
+            "demand": {"p": 18, "q": 12, "r": 15},
+            "unit": {("x", "p"): 4, ("x", "q"): 2, ("y", "q"): 9, ("y", "r"): 3},
+            "fixed": {("x", "p"): 20, ("x", "q"): 15, ("y", "q"): 40, ("y", "r"): 25},
+        },
+        lambda p: p.unit.keys() == p.fixed.keys(),
+        lambda p: all(u in p.supply and v in p.demand for u, v in p.unit),
+    ),
+    "two attributes on each edge": (
+        {
+            "roads": nx.DiGraph(
+                (*ends, {"cost": 1 + i % 4, "time": 1 + i % 3}) for i, ends in enumerate(NAMED)
+            ),
+            "source": "a",
+            "target": "f",
+        },
+        lambda p: p.source in p.roads and p.target in p.roads,
+        lambda p: p.source != p.target and simple(p.roads.edges),
+    ),
+    "weeks in months": (
+        {"demand": COSTS, "months": [[0, 1, 2], [3, 4], [5, 6, 7]], "capacity": [70, 42, 88]},
+        lambda p: alike(p.months, p.capacity) and below(len(p.demand), p.months),
+        lambda p: [*chain(*p.months)] == [*range(len(p.demand))],
+    ),
+    "a sparse matrix by rows": (
+        {"starts": [0, 2, 5, 7, 9], "columns": [0, 1, 1, 2, 5, 0, 3, 2, 4], "cost": COSTS[:6]},
+        lambda p: below(len(p.cost), [p.columns]),
+        lambda p: p.starts == sorted(p.starts) and p.starts[-1] == len(p.columns),
+    ),
+    "bookings": (
+        {
+            "rooms": ["sea", "garden"],
+            "bookings": [
+                Booking(101, date(2026, 5, 1), date(2026, 5, 5), Decimal("40.50")),
+                Booking(102, date(2026, 5, 3), date(2026, 5, 8), Decimal("52"), "sea"),
+                Booking(103, date(2026, 5, 2), date(2026, 5, 4), Decimal("23.25")),
+                Booking(104, date(2026, 5, 6), date(2026, 5, 9), Decimal("38"), "garden"),
+            ],
+        },
+        lambda p: all(each.room in (None, *p.rooms) for each in p.bookings),
+        lambda p: (
+            distinct([[b.id for b in p.bookings]]) and all(b.arrive < b.leave for b in p.bookings)
+        ),
     ),
 }
+
+
+def problem_with(fields):
+    return dataclasses.make_dataclass(
+        "Own", fields, bases=(Problem,), frozen=True, namespace={"check": lambda *_: 0}
+    )
+
+
+@pytest.mark.parametrize(
+    ("origin", "unit"),
+    [
+        (date(2026, 5, 1), timedelta(days=1)),
+        (datetime(2026, 5, 1, 8), timedelta(minutes=15)),
+        (timedelta(), timedelta(minutes=20)),
+        (Decimal("0.00"), Decimal("0.25")),
+    ],
+)
+def test_dates_and_decimals_are_varied_until_they_tie(origin, unit):
+    fields = {
+        "start": [origin + n * unit for n in (1, 6, 3)],
+        "end": [origin + n * unit for n in (4, 9, 8)],
+    }
+    sample = problem_with(fields)(**fields)
+    schema = Schema([sample])
+    assert schema.instance(schema.trees[0]) == sample
+    neighbours, rng = Neighbours(schema, type(sample)), Random(0)
+    found = [neighbours.changed(schema.trees[0], rng)[1] for _ in range(60)]
+    assert all(a < b for each in found for a, b in zip(each.start, each.end, strict=True))
+    assert any({*each.start} & {*each.end} for each in found)
 
 
 @pytest.mark.parametrize("name", LAYOUTS)
 def test_a_layout_is_kept_at_every_size(name):
     fields, is_needed, is_relied_on = LAYOUTS[name]
-    own = dataclasses.make_dataclass(
-        "Own", fields, bases=(Problem,), frozen=True, namespace={"check": lambda *_: 0}
-    )
+    own = problem_with(fields)
     schema = Schema([own(**fields)], is_needed)
     neighbours, rng, pool = Neighbours(schema, own), Random(0), list(schema.trees)
-    found = [neighbours.cut_down(schema.trees[0], rng, 3)[1]]
+    is_large = schema.size(schema.trees[0]) > 3
+    found = [neighbours.cut_down(schema.trees[0], rng, 3)[1]] if is_large else []
     for _ in range(100):
         if variant := neighbours.changed(rng.choice(pool), rng):
             pool += [variant[0]] if schema.size(variant[0]) < 12 else []

@@ -3,7 +3,7 @@
 import math
 import re
 from collections.abc import Callable, Iterator, Mapping
-from itertools import combinations, pairwise, permutations, product
+from itertools import combinations, permutations, product
 from numbers import Real
 from typing import Any
 
@@ -12,8 +12,12 @@ from problems.schema.regularities.evidence import BY_CHANCE, Choice, Evidence, P
 
 _MOST_COLUMNS = 20  # that are compared with each other
 _MOST_CORNERS = 30  # things whose triangles are looked at
-_EARLIER = re.compile(r"start|begin|release|ready|arriv|earliest|open|low|min|from|^lo$|^lb$")
-_LATER = re.compile(r"end|finish|stop|due|deadline|depart|latest|clos|high|upper|max|^(to|hi|ub)$")
+_EARLIER = re.compile(
+    r"start|begin|check_?in|release|ready|arriv|earliest|open|low|min|from|^lo$|^lb$"
+)
+_LATER = re.compile(
+    r"end|finish|leav|check_?out|stop|due|deadline|depart|latest|clos|high|upper|max|^(to|hi|ub)$"
+)
 _AT_DEPOT = re.compile(r"demand|service|prize|profit|load")
 _SPANS = re.compile(r"interval|window|span|range|bound|slot|period|meeting|booking|event")
 
@@ -54,7 +58,7 @@ class Numbers:
 
         options: dict[str, Callable[[Tree], list[Place]]] = {
             "the diagonal of {}": diagonal,
-            "the first of {}": lambda tree: column.places(tree)[:1],
+            "the first of {}": lambda tree: [each[0] for each in column.by_list(tree)],
             "the first and last of {}": lambda tree: (
                 column.places(tree)[:1] + column.places(tree)[-1:]
             ),
@@ -105,9 +109,10 @@ class Numbers:
             yield each("being at most 1", lambda value: value <= 1, "a number above 1")
 
     def _sorted(self, column: Column) -> Iterator[Regularity]:
-        if not column.nearest_list or column.nearest_list.nearest_list:
+        if not column.nearest_list or column.nearest_list.is_keyed:
             return
-        distinct = [len(set(column.values(tree))) for tree in self._samples.trees]
+        lists = [each for tree in self._samples.trees for each in column.by_list(tree)]
+        distinct = [len({place.value for place in places}) for places in lists[:50]]
         is_sure = 2 / math.prod(math.factorial(min(n, 9)) for n in distinct) < BY_CHANCE
         for words, falling in (("rising", False), ("falling", True)) if is_sure else ():
             yield _in_order(f"{column.name} being in {words} order", column, falling)
@@ -119,10 +124,11 @@ class Numbers:
             return dict(self._samples.pairs(column, tree))
 
         entries = table(self._samples.trees[0])
-        if any(u != v and (v, u) in entries for u, v in entries):
+        if mirrored := sum(u != v and (v, u) in entries for u, v in entries):
             yield Regularity(
                 f"{column.name} being symmetric",
                 lambda tree: all(a.value == b.value for a, b in _mirrored(table(tree))),
+                sure=mirrored > 2,
                 repair=lambda tree, choose: _symmetrise(table(tree), choose),
             )
         if triangles := sum(len(list(_triangles(table(tree)))) for tree in self._samples.trees):
@@ -216,15 +222,16 @@ def _constant(text: str, places: Callable[[Tree], list[Place]], constant: Any) -
 
 
 def _in_order(text: str, column: Column, falling: bool) -> Regularity:
+    def moves(tree: Tree) -> Iterator[tuple[Place, Any]]:
+        for places in column.by_list(tree):
+            ordered = sorted((place.value for place in places), reverse=falling)
+            yield from ((p, v) for p, v in zip(places, ordered, strict=True) if p.value != v)
+
     def repair(tree: Tree, _: Choice) -> None:
-        ordered = sorted(column.values(tree), reverse=falling)
-        for place, value in zip(column.places(tree), ordered, strict=True):
+        for place, value in moves(tree):
             place.put(value)
 
-    def holds(tree: Tree) -> bool:
-        return all(a >= b if falling else a <= b for a, b in pairwise(column.values(tree)))
-
-    return Regularity(text, holds, repair=repair)
+    return Regularity(text, lambda tree: not any(moves(tree)), repair=repair)
 
 
 def _chance_of_order(rows: list[Pair]) -> float:

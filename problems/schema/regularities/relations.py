@@ -1,16 +1,15 @@
 """The regularities of lists and references: lengths, distinct labels, no loop and no cycle."""
 
 import math
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from functools import partial
 from graphlib import CycleError, TopologicalSorter
-from itertools import combinations, groupby
-from operator import eq
+from itertools import combinations
 from typing import Any
 
 from problems.schema.axes import Axis
-from problems.schema.columns import Column, Place, Tree
+from problems.schema.columns import Column, Tree
 from problems.schema.regularities.evidence import BY_CHANCE, Choice, Evidence, Pair, Regularity
 
 
@@ -20,8 +19,11 @@ def candidates(samples: Evidence) -> Iterator[Regularity]:
         yield from _completeness(samples, column)
     for axis in samples.axes:
         yield from _labels(samples, axis)
-        pairs = [c for c in axis.dependent if samples.ends.get(c, [None])[-1] is c]
-        yield from (_same_pairs(samples, *two) for two in combinations(pairs, 2))
+        lone = [column for column in axis.references if not column.nearest_list]
+        yield from (_different(*two) for two in combinations(lone, 2))
+    holders = dict.fromkeys(c.nearest_list for axis in samples.axes for c in axis.dependent)
+    tables = [c for c in holders if c and not c.nearest_list and len(_keys(samples, c)) > 1]
+    yield from (_same_keys(samples, *two) for two in combinations(tables, 2))
 
 
 def _lengths(samples: Evidence, column: Column) -> Iterator[Regularity]:
@@ -65,14 +67,16 @@ def _dropping_groups(
     return repair
 
 
+def _keys(samples: Evidence, column: Column) -> list[tuple[Axis, Column]]:
+    """The references that say what a member of this list is about."""
+    inside = [(a, c) for a in samples.axes for c in a.dependent if c.nearest_list is column]
+    depth = len(column.lineage)
+    return [(a, c) for a, c in inside if all(e.step != "value" for e in c.lineage[depth:])]
+
+
 def _completeness(samples: Evidence, column: Column) -> Iterator[Regularity]:
     """A dict or a list that has an entry for each thing, or for each pair of things."""
-    keys = [(axis, c) for axis in samples.axes for c in axis.dependent if c.nearest_list is column]
-    keys = [
-        (axis, c)
-        for axis, c in keys
-        if "value" not in (e.step for e in c.lineage[len(column.lineage) :])
-    ]
+    keys = _keys(samples, column)
     formulas: list[Callable[[list[int]], int]] = [math.prod]
     if len(keys) == 2 and keys[0][0] is keys[1][0]:
         formulas += [lambda n: math.perm(n[0], 2), lambda n: math.comb(n[0], 2)]
@@ -106,10 +110,13 @@ def _labels(samples: Evidence, axis: Axis) -> Iterator[Regularity]:
                 yield from _relation(samples, column)
             if column not in axis.dependent:  # a thing for each position, as in a permutation
                 yield _distinct(samples, axis, column)
+                yield _one_root(axis, column)
         elif column.nearest_list:
             yield _distinct(samples, axis, column)
             if column is not axis.key:
                 yield _covering(axis, column)
+            if column in axis.dependent and column.step == "*" and column.nearest_list.nearest_list:
+                yield _partition(samples, axis, column)
 
 
 def _relation(samples: Evidence, column: Column) -> Iterator[Regularity]:
@@ -152,6 +159,8 @@ def _relation(samples: Evidence, column: Column) -> Iterator[Regularity]:
         yield each("leading to higher numbers", lambda ps: all(u <= v for u, v in ps), is_sure)
         yield each("leading to lower numbers", lambda ps: all(u >= v for u, v in ps), is_sure)
     yield each("having no directed cycle", _is_acyclic)
+    if column in samples.axis_of[column].dependent and _has_dummies(samples, column):
+        yield _between_dummies(samples, column)
 
 
 def _drop(
@@ -170,28 +179,92 @@ def _drop(
         samples.axis_of[column].drop_members(tree, column, place, gone[place.path])
 
 
-def _same_pairs(samples: Evidence, first: Column, second: Column) -> Regularity:
+def _same_keys(samples: Evidence, first: Column, second: Column) -> Regularity:
     """As a list of edges and a dict of their weights have."""
 
-    def both(tree: Tree) -> list[set[Pair]]:
-        return [{pair for pair, _ in samples.pairs(each, tree)} for each in (first, second)]
+    def keys(holder: Column, tree: Tree) -> list[tuple[Any, ...]]:
+        return list(zip(*(c.values(tree) for _, c in _keys(samples, holder)), strict=False))
+
+    def holds(tree: Tree) -> bool:
+        return set(keys(first, tree)) == set(keys(second, tree))
 
     def repair(tree: Tree, _: Choice) -> None:
-        common = set.intersection(*both(tree))
-        for column in (first, second):
-            _drop(samples, column, tree, lambda pair, _: pair not in common)
+        common = set(keys(first, tree)) & set(keys(second, tree))
+        for holder in (first, second):
+            axis, reference = _keys(samples, holder)[0]
+            gone = {i for i, key in enumerate(keys(holder, tree)) if key not in common}
+            for place in holder.places(tree):
+                axis.drop_members(tree, reference, place, gone)
 
-    names = " and ".join(c.nearest_list.name for c in (first, second) if c.nearest_list)
-    return Regularity(f"{names} having the same pairs", lambda t: eq(*both(t)), repair=repair)
+    return Regularity(f"{first.name} and {second.name} having the same keys", holds, repair=repair)
+
+
+def _has_dummies(samples: Evidence, column: Column) -> bool:
+    """Whether its first and last things have a 0 of their own, as a project's start and end do."""
+    lists, atoms = samples.axis_of[column].lists, (c for c in samples.columns if c.kind == "atom")
+    columns = (c.values(samples.trees[0]) for c in atoms if c.nearest_list in lists)
+    return any(len(each) > 3 and each[0] == each[-1] == 0 not in each[1:-1] for each in columns)
+
+
+def _between_dummies(samples: Evidence, column: Column) -> Regularity:
+    axis, (start, _), holder = samples.axis_of[column], samples.ends[column], column.nearest_list
+    assert holder is not None
+
+    def missing(tree: Tree) -> list[Pair]:
+        pairs, labels = [pair for pair, _ in samples.pairs(column, tree)], axis.labels(tree)
+        tails, heads = {u for u, _ in pairs}, {v for _, v in pairs}
+        first, last = (labels[0], labels[-1]) if is_forward else (labels[-1], labels[0])
+        lacking = [(first, v) for v in labels if v != first and v not in heads]
+        return [*{*lacking, *((u, last) for u in labels if u != last and u not in tails)}]
+
+    def repair(tree: Tree, _: Choice) -> None:
+        for u, v in sorted(missing(tree)) if column.step == "*" or column.values(tree) else ():
+            if column.step == "*" and start.kind == "list":
+                holder.values(tree)[axis.labels(tree).index(u)].append(v)
+            elif start.nearest_list is holder:
+                axis.repeat_member(tree, column, holder.values(tree)[0], 0)
+                start.places(tree)[-1].put(u)
+                column.places(tree)[-1].put(v)
+
+    sample = samples.trees[0]
+    is_forward = any(u == axis.labels(sample)[0] for (u, _), _ in samples.pairs(column, sample))
+    text = f"{holder.name} joining everything to the first and the last"
+    return Regularity(text, lambda tree: not missing(tree), repair=repair)
+
+
+def _different(first: Column, second: Column) -> Regularity:
+    text = f"{first.name} and {second.name} being different"
+    return Regularity(text, lambda tree: first.values(tree) != second.values(tree))
+
+
+def _one_root(axis: Axis, column: Column) -> Regularity:
+    text = f"{column.name} having one root"
+    return Regularity(text, lambda tree: len(column.values(tree)) == axis.length(tree) - 1)
+
+
+def _partition(samples: Evidence, axis: Axis, column: Column) -> Regularity:
+    """Its groups hold each thing once; in order, if the first sample's do."""
+    sample, groups = samples.trees[0], column.lineage[-2]
+    arranged = list if column.values(sample) == axis.labels(sample) else Counter
+
+    def repair(tree: Tree, _: Choice) -> None:
+        left = dict.fromkeys(axis.labels(tree))
+        for members in groups.values(tree):
+            members[:] = [label for label in members if left.pop(label, 1) is None]
+        for members in groups.values(tree)[-1:]:
+            members += left
+        for place, label in zip(column.places(tree), axis.labels(tree), strict=False):
+            place.put(label if arranged is list else place.value)
+
+    def holds(tree: Tree) -> bool:
+        return arranged(column.values(tree)) == arranged(axis.labels(tree))
+
+    return Regularity(f"{column.name} being a partition", holds, repair=repair)
 
 
 def _distinct(samples: Evidence, axis: Axis, column: Column) -> Regularity:
     """As names are, and the machines of one job."""
-    assert column.nearest_list is not None
-    depth = len(column.nearest_list.lineage) + 1
-
-    def lists(tree: Tree) -> list[list[Place]]:
-        return [list(each) for _, each in groupby(column.places(tree), lambda p: p.path[:depth])]
+    lists = column.by_list
 
     def holds(tree: Tree) -> bool:
         return all(len({place.value for place in each}) == len(each) for each in lists(tree))

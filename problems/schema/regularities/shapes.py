@@ -49,6 +49,10 @@ def candidates(
         yield from _tied_lengths(large, small, first, accepts)
     for column, length in product(integers, axes + counts):
         yield from _literals(column, length, first, accepts)
+        if length in axes and not column.nearest_list:
+            yield _at_most(column, length)
+        elif length in axes and len(column.lineage) == 2:
+            yield _offsets(column, length)
 
 
 def _lengths(column: Column, tree: Tree) -> list[int]:
@@ -124,7 +128,8 @@ def _tied_lengths(
     for words, formula in _FORMULAS.items():
         if small.of(sample) < large.of(sample) and holds(formula, sample):
             large.set(shorter := copied(sample), large.of(sample) - 1)
-            if not accepts(shorter):
+            small.set(longer := copied(sample), small.of(sample) + 1)
+            if not (accepts(shorter) or accepts(longer)):
                 text = f"{large.name} being {words.format(small.name)}"
                 yield Regularity(text, partial(holds, formula), repair=partial(repair, formula))
 
@@ -149,3 +154,27 @@ def _literals(
             yield Regularity(
                 f"{column.name} being literals up to {length.name}", holds, repair=repair
             )
+
+
+def _at_most(column: Column, length: _Length) -> Regularity:
+    """As the number of sites to open is."""
+
+    def holds(tree: Tree) -> bool:
+        return all(value <= length.of(tree) for value in column.values(tree))
+
+    return Regularity(f"{column.name} being at most {length.name}", holds, sure=False)
+
+
+def _offsets(column: Column, length: _Length) -> Regularity:
+    """Where the rows of a sparse matrix start in another list, and where the last one ends."""
+
+    def fitted(tree: Tree) -> list[int]:
+        inner = sorted(min(max(0, v), length.of(tree)) for v in column.values(tree)[1:-1])
+        return [0, *inner, length.of(tree)]
+
+    def repair(tree: Tree, _: Choice) -> None:
+        for place, value in zip(column.places(tree), fitted(tree), strict=False):
+            place.put(value)
+
+    text = f"{column.name} rising from 0 to {length.name}"
+    return Regularity(text, lambda tree: column.values(tree) == fitted(tree), repair=repair)
