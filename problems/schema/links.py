@@ -272,12 +272,14 @@ class _Links:
         return not are_flags and self._breaks(column, axis.length(self._trees[0]) + 1)
 
     def _breaks(self, column: Column, value: Any) -> bool:
-        """Whether the first sample is refused with this in the column's middle; its ends may be
-        special, as a depot is."""
-        places = column.places(tree := copied(self._trees[0]))
-        for place in places[len(places) // 2 :][:1]:
-            place.put(value)
-        return not self._accepts(tree)
+        """Whether the first sample is refused with this in each of a few places. One may be
+        special, as a depot is, or may happen to show a method's mistake."""
+        number = len(self._values[column][0])
+        for position in dict.fromkeys([number // 2, number // 4, number - 1]) if number else ():
+            column.places(tree := copied(self._trees[0]))[position].put(value)
+            if self._accepts(tree):
+                return False
+        return number > 0
 
 
 def _lists_of_ends(axis: Axis, shared: Mapping[Column, Axis]) -> set[Column]:

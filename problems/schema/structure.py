@@ -27,10 +27,15 @@ class Schema:
         self.root, self.is_of_json = columns_of(samples, is_of_json), is_of_json
         self.trees = list(map(self.root.tree, samples))
 
+        @functools.cache
+        def fails_anyway() -> bool:
+            return accepts is not None and not accepts(samples[0])
+
         def is_accepted(tree: Tree) -> bool:
             if accepts is None:
                 return True
-            return (instance := self.instance(tree)) is not None and accepts(instance)
+            instance = self.instance(tree)
+            return instance is not None and (accepts(instance) or fails_anyway())
 
         self.axes = axes_of(self.root, self.trees, is_accepted)
         if accepts is not None:
