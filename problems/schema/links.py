@@ -17,6 +17,7 @@ _PLURAL = re.compile(r"\w+s|k")
 _LABEL = re.compile(r"key|(\w+_)?id|name|label")
 _RELATION = re.compile(r"edge|arc|link|pair|conflict|preced|pred|succ|neighbo|adjacen|depend")
 _THING = re.compile(r"(depot|source|sink|target|root|origin|destination|parent|terminal)s?")
+_END = re.compile(r".|(from|src|source|tail|origin|node|vertex|city|first|before|left).*")
 _MOST_LISTS_TO_PART = 6
 
 
@@ -242,7 +243,8 @@ class _Links:
             return []
         is_numbered = all(type(value) is int for value in u | v)
         is_named = any(_RELATION.search(each.step.lower()) for each in column.lineage)
-        in_one_range = not is_numbered or max(u | v) < 2 * len(u | v)
+        may_be_end = bool(_END.fullmatch(siblings[0].step.lower()))  # unlike a release date
+        in_one_range = not is_numbered or (may_be_end and max(u | v) < 2 * len(u | v))
         return siblings if is_named or (in_one_range and not self._is_distinct(siblings[0])) else []
 
     def _fills_its_list(self, column: Column) -> bool:
@@ -255,8 +257,17 @@ class _Links:
             return False
         if column.nearest_list and len(values) < len(self._values[column.nearest_list][0][0]):
             return False
+        if column.step == "key" and self._are_amounts(column):
+            return False
         is_label = isinstance(values[0], str) or _LABEL.fullmatch(column.step.lower())
         return bool(is_label) and self._is_distinct(column) and not self._ends(column)
+
+    def _are_amounts(self, keys: Column) -> bool:
+        """Whether a dict's keys are scattered numbers that nothing refers to, such as widths."""
+        values = set(self._values[keys][0])
+        if any(type(v) is not int for v in values) or max(values) - min(values) < len(values):
+            return False
+        return not any(values >= {*self._values[c][0]} for c in self._atoms if c is not keys)
 
     def _is_distinct(self, column: Column) -> bool:
         """Whether no list has one of its values twice."""

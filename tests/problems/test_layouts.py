@@ -171,6 +171,27 @@ LAYOUTS = {
         lambda p: below(len(p.cost), [p.columns]),
         lambda p: p.starts == sorted(p.starts) and p.starts[-1] == len(p.columns),
     ),
+    "a count of a short row": (
+        {"n": 4, "num_shifts": 2, "wishes": [[[0, 1], [1, 0], [0, 0]]] * 4},
+        lambda p: {len(day) for nurse in p.wishes for day in nurse} == {p.num_shifts},
+        lambda p: len(p.wishes) == p.n,
+    ),
+    "named shifts over hours": (
+        {
+            "required": COSTS,
+            "shifts": [
+                {"name": name, "first": first, "last": last}
+                for name, first, last in [("a", 0, 3), ("b", 2, 5), ("c", 4, 7), ("d", 1, 6)]
+            ],
+        },
+        lambda p: all(max(s["first"], s["last"]) < len(p.required) for s in p.shifts),
+        lambda p: all(s["first"] <= s["last"] for s in p.shifts),
+    ),
+    "clues, and 0 for none": (
+        {"grid": [[0, 5, 0, 0, 1], [2, 0, 0, 3, 0], [0] * 5, [0, 4, 0, 0, 0], [0, 0, 2, 0, 0]]},
+        lambda p: below(len(p.grid) + 1, p.grid) and alike(p.grid, *p.grid),
+        lambda p: True,
+    ),
     "bookings": (
         {
             "rooms": ["sea", "garden"],
@@ -216,6 +237,23 @@ def test_dates_and_decimals_are_varied_until_they_tie(origin, unit):
     found = [neighbours.changed(schema.trees[0], rng)[1] for _ in range(60)]
     assert all(a < b for each in found for a, b in zip(each.start, each.end, strict=True))
     assert any({*each.start} & {*each.end} for each in found)
+
+
+def test_the_keys_of_a_dict_are_varied_if_they_are_amounts():
+    own = problem_with(["width", "orders"])
+    schema = Schema([own(100, {45: 2, 36: 3, 31: 2, 14: 2})])
+    neighbours, rng = Neighbours(schema, own), Random(0)
+    found = [neighbours.changed(schema.trees[0], rng)[1] for _ in range(200)]
+    assert any(each.width % width == 0 < width - 1 for each in found for width in each.orders)
+    assert min(min(each.orders, default=9) for each in found) < 5
+
+
+def test_a_sudoku_keeps_its_boxes():
+    own = problem_with(["grid"])
+    sample = own([[0, 4, 0, 0], [2, 0, 0, 3], [0, 0, 0, 0], [0, 2, 1, 0]])
+    schema = Schema([sample], lambda p: len(p.grid) in (1, 4, 9) and alike(p.grid, *p.grid))
+    neighbours, rng = Neighbours(schema, own), Random(0)
+    assert {len(neighbours.changed(schema.trees[0], rng)[1].grid) for _ in range(50)} <= {1, 4, 9}
 
 
 @pytest.mark.parametrize("name", LAYOUTS)

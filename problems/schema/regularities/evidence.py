@@ -65,6 +65,10 @@ class Evidence:
         along = self.axis_of[column].along if column in self.axis_of else {}
         if column in along and column.step == "*":  # the ends are in lists of their own
             return [each for each in along if along[each] is along[column]]
+        references = self.axis_of[column].references if column in self.axis_of else []
+        twins = [each for each in references if each.parent is column.parent and each.nearest_list]
+        if column in twins and len(twins) == 2:  # two fields of a record, such as from and to
+            return twins
         found: list[Any] = []
         for member in (each for each in column.lineage if each.step == "*"):
             if member.parent in self.axis_of and member.parent not in self.weighted:

@@ -115,7 +115,12 @@ class Numbers:
         distinct = [len({place.value for place in places}) for places in lists[:50]]
         is_sure = 2 / math.prod(math.factorial(min(n, 9)) for n in distinct) < BY_CHANCE
         for words, falling in (("rising", False), ("falling", True)) if is_sure else ():
-            yield _in_order(f"{column.name} being in {words} order", column, falling)
+            # Records sorted by their starts often have their ends in order too.
+            siblings = column.parent.children[: column.position] if column.parent else []
+            leaders = (_in_order("", each, falling) for each in siblings if each in self.columns)
+            follows = any(each.holds(self._samples.trees[0]) for each in leaders)
+            order = _in_order(f"{column.name} being in {words} order", column, falling)
+            yield order._replace(sure=not follows)
 
     def _table(self, column: Column) -> Iterator[Regularity]:
         """Numbers for pairs of things, such as distances."""

@@ -281,7 +281,11 @@ def _distinct(samples: Evidence, axis: Axis, column: Column) -> Regularity:
     chance = math.prod(1 - i / things for each in lists(samples.trees[0]) for i in range(len(each)))
     is_sure = column is axis.key or column in axis.dependent or chance < BY_CHANCE
     return Regularity(
-        f"no value of {column.name} being repeated in its list", holds, is_sure, repair
+        f"no value of {column.name} being repeated in its list",
+        holds,
+        is_sure,
+        repair,
+        is_plain=column.step == "key",
     )
 
 

@@ -47,8 +47,14 @@ def candidates(
     counts += [_length_of_axis(axis) for axis in samples.axes if axis.counts and not axis.lists]
     for large, small in product(axes, axes + counts):
         yield from _tied_lengths(large, small, first, accepts)
+    widths = {len(c.parent.children) for c in samples.columns if c.parent and c.step == "0"}
+    for length in (each for each in counts if each.of(first) in widths):
+        yield from _fixed(length, first, accepts)
+    for axis in samples.axes:
+        if any(column.nearest_list in axis.lists for column in axis.lists):
+            yield from _square(_length_of_axis(axis), first, accepts)
     for column, length in product(integers, axes + counts):
-        yield from _literals(column, length, first, accepts)
+        yield from _bounded(column, length, first, accepts)
         if length in axes and not column.nearest_list:
             yield _at_most(column, length)
         elif length in axes and len(column.lineage) == 2:
@@ -134,26 +140,51 @@ def _tied_lengths(
                 yield Regularity(text, partial(holds, formula), repair=partial(repair, formula))
 
 
-def _literals(
+def _bounded(
     column: Column, length: _Length, sample: Tree, accepts: Accepts
 ) -> Iterator[Regularity]:
-    """Things' numbers from 1 with a sign, as in clauses."""
+    """Things' numbers from 1: with a sign, as in clauses, or with 0 for none, as in a puzzle."""
+    values = column.values(sample)
+    least = int(0 not in values)
 
     def holds(tree: Tree) -> bool:
-        return all(0 < abs(value) <= length.of(tree) for value in column.values(tree))
+        return all(least <= abs(value) <= length.of(tree) for value in column.values(tree))
 
     def repair(tree: Tree, _: Choice) -> None:
-        for place in column.places(tree) if length.of(tree) else ():
-            thing = (abs(place.value) - 1) % length.of(tree) + 1
+        for place in column.places(tree):
+            thing = max(least, min(abs(place.value), length.of(tree)))
             place.put(-thing if place.value < 0 else thing)
 
-    values = column.values(sample)
-    if min(values, default=0) < 0 and max(map(abs, values)) == length.of(sample) and holds(sample):
+    if column.nearest_list and max(map(abs, values), default=-1) == length.of(sample):
         column.places(beyond := copied(sample))[-1].put(length.of(sample) + 1)
         if not accepts(beyond):
-            yield Regularity(
-                f"{column.name} being literals up to {length.name}", holds, repair=repair
-            )
+            text = f"every {column.name} being from {least} to {length.name} in size"
+            yield Regularity(text, holds, repair=repair)
+
+
+def _fixed(length: _Length, sample: Tree, accepts: Accepts) -> Iterator[Regularity]:
+    """A count of what every record has a field for, such as three shifts."""
+    number = length.of(sample)
+    length.set(fewer := copied(sample), number - 1)
+    length.set(more := copied(sample), number + 1)
+    if not (accepts(fewer) and accepts(more)):
+        yield Regularity(
+            f"{length.name} being {number}",
+            lambda tree: length.of(tree) == number,
+            repair=lambda tree, _: length.set(tree, number),
+        )
+
+
+def _square(length: _Length, sample: Tree, accepts: Accepts) -> Iterator[Regularity]:
+    """As the side of a Sudoku is."""
+
+    def holds(tree: Tree) -> bool:
+        return math.isqrt(length.of(tree)) ** 2 == length.of(tree)
+
+    if length.of(sample) > 1 and holds(sample):
+        length.set(longer := copied(sample), length.of(sample) + 1)
+        if not accepts(longer):
+            yield Regularity(f"{length.name} being a square", holds)
 
 
 def _at_most(column: Column, length: _Length) -> Regularity:
