@@ -1,6 +1,6 @@
 """The time to a counterexample from a sample, by a Hypothesis strategy, and at random.
 
-All three use the same workers and checker, on one core, and shrink nothing.
+All three use the same workers and checker, on one core, and neither shrink nor diagnose.
 """
 
 import math
@@ -9,6 +9,7 @@ import sys
 import time
 from contextlib import suppress
 from random import Random
+from unittest.mock import patch
 
 from hypothesis import HealthCheck, Phase, errors, find, settings
 from hypothesis import strategies as st
@@ -29,7 +30,8 @@ class OutOfTime(BaseException):
 
 def from_sample(sample, methods, seed):
     options = {"shrink_seconds": 0, "jobs": 1, "search_seconds": SECONDS}
-    with outcomes(sample, methods, seed, **options) as each:
+    undiagnosed = patch("compare.search.checking.diagnose", return_value=None)
+    with undiagnosed, outcomes(sample, methods, seed, **options) as each:
         return any(outcome.verdict == "wrong" for outcome in each)
 
 
