@@ -70,10 +70,10 @@ def cut_large():
         board = Cut.families[family](Cut, Random(SEED), *shape)
         sums = accumulate(sorted(board.values.values(), reverse=True))
         bound = 1 + sum(2 * each < board.total - board.tolerance for each in sums)
-        found = [timed(board, method, 5).value for method in ("auto", "classic")]
-        ratios = [f"{size / bound:.3f}" if size else "no cut" for size in found]
-        rows.append((f"`{family}`", "{}x{}".format(*shape), f"{bound:,}", *ratios))
-    return table(["Family", "Board", "Bound", "`auto`", "`classic`"], rows)
+        size = timed(board, "auto", 5).value
+        ratio = f"{size / bound:.3f}" if size else "no cut"
+        rows.append(("`{}` {}x{}".format(family, *shape), ratio))
+    return table(["Board", "`auto`"], rows)
 
 
 def cut_paths():

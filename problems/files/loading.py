@@ -96,10 +96,12 @@ def _content(path: Path) -> bytes:
 
 
 def _within_limit(file: IO[bytes]) -> bytes:
-    data = file.read(limits.MAX_FILE_BYTES + 1)
-    if len(data) > limits.MAX_FILE_BYTES:
-        raise InputError(f"the limit for a file is {limits.MAX_FILE_BYTES >> 20} MB, packed or not")
-    return data
+    data, most = io.BytesIO(), limits.MAX_FILE_BYTES
+    while block := file.read(2**20):  # one read of the limit would allocate all of it
+        data.write(block)
+        if data.tell() > most:
+            raise InputError(f"the limit for a file is {most >> 20} MB, packed or not")
+    return data.getvalue()
 
 
 def _unpacked(data: bytes) -> tuple[str, bytes]:
