@@ -109,6 +109,10 @@ class Column:
         depth = len(self.nearest_list.lineage) + 1 if self.nearest_list else 0
         return [list(each) for _, each in groupby(self.places(tree), lambda p: p.path[:depth])]
 
+    def is_distinct(self, tree: Tree) -> bool:
+        """Whether no list has one of its values twice."""
+        return all(len({place.value for place in each}) == len(each) for each in self.by_list(tree))
+
     def values(self, tree: Tree) -> list[Any]:
         found = [tree]
         for column in self.lineage:

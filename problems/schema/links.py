@@ -63,7 +63,7 @@ class _Links:
             self._weighted |= _lists_of_ends(axis, shared)
             holders = {c: c.nearest_list for c in axis.references if c.nearest_list}
             axis.along = {
-                c: shared[h] for c, h in holders.items() if h in {*shared} & self._weighted
+                c: shared[h] for c, h in holders.items() if h in shared and h in self._weighted
             }
             axis.dependent = [c for c, h in holders.items() if h not in shared or c in axis.along]
         return [axis for axis in axes if axis.lists or axis.references]
@@ -75,13 +75,15 @@ class _Links:
         if not (others and holder) or holder.nearest_list:
             return False
         length = len(self._values[holder][0][0])
+        if length and not all(map(self._accepts, self._resized(Axis([holder])))):
+            return True
         labels = {v for end in self._ends(reference) or [reference] for v in self._values[end][0]}
         are_numbers = all(type(label) is int for label in labels)
         things = max(labels) + (0 in labels) if are_numbers else len(labels)
-        if length and not all(map(self._accepts, self._resized(Axis([holder])))):
-            return True
-        if things == length or not are_numbers:
-            return things != length and not self._atoms_hold(labels, others)
+        if things == length:
+            return False
+        if not are_numbers:
+            return not self._atoms_hold(labels, others)
         is_explained = self._has_things_for(reference, others) or things > length
         return is_explained or not self._breaks(reference, length + 1)
 
@@ -210,10 +212,9 @@ class _Links:
         if ends:
             pairs = list(zip(*(self._values[end][0] for end in ends), strict=False))
             return any(0 in pair for pair in pairs) and all(u != v for u, v in pairs)
-        if not column.nearest_list.nearest_list and not self._has_things_for(column):
-            return False
-        is_dense = all(type(v) is not int or v < 2 * len(set(values)) for v in values)
-        if not (is_dense or self._has_things_for(column)):
+        spread = 2 * len(set(values))
+        is_dense = all(type(v) is not int or v < spread for v in values)
+        if not ((column.nearest_list.nearest_list and is_dense) or self._has_things_for(column)):
             return False
         is_free = list_is_alone or is_ragged or column.nearest_list.is_keyed
         return is_free and 0 in values and self._is_distinct(column) and not self._is_key(column)
@@ -270,9 +271,7 @@ class _Links:
         return not any(values >= {*self._values[c][0]} for c in self._atoms if c is not keys)
 
     def _is_distinct(self, column: Column) -> bool:
-        """Whether no list has one of its values twice."""
-        lists = (each for tree in self._trees for each in column.by_list(tree))
-        return all(len({place.value for place in each}) == len(each) for each in lists)
+        return all(map(column.is_distinct, self._trees))
 
     def _is_lone_integer(self, column: Column) -> bool:
         values = self._values[column]

@@ -264,13 +264,9 @@ def _partition(samples: Evidence, axis: Axis, column: Column) -> Regularity:
 
 def _distinct(samples: Evidence, axis: Axis, column: Column) -> Regularity:
     """As names are, and the machines of one job."""
-    lists = column.by_list
-
-    def holds(tree: Tree) -> bool:
-        return all(len({place.value for place in each}) == len(each) for each in lists(tree))
 
     def repair(tree: Tree, _: Choice) -> None:
-        for places in lists(tree):
+        for places in column.by_list(tree):
             firsts = {place.value: place for place in reversed(places)}
             repeats = (place for place in places if firsts[place.value] is not place)
             unused = (label for label in axis.labels(tree) if label not in firsts)
@@ -278,11 +274,13 @@ def _distinct(samples: Evidence, axis: Axis, column: Column) -> Regularity:
                 place.put(label)
 
     things = axis.length(samples.trees[0])
-    chance = math.prod(1 - i / things for each in lists(samples.trees[0]) for i in range(len(each)))
+    chance = math.prod(
+        1 - i / things for each in column.by_list(samples.trees[0]) for i in range(len(each))
+    )
     is_sure = column is axis.key or column in axis.dependent or chance < BY_CHANCE
     return Regularity(
         f"no value of {column.name} being repeated in its list",
-        holds,
+        column.is_distinct,
         is_sure,
         repair,
         is_plain=column.step == "key",
